@@ -1,0 +1,1 @@
+"""Hadoop YARN native services, over REST."""
