@@ -1,0 +1,12 @@
+from hypothesis import settings
+
+from tests.testbed.fixtures import (  # noqa: F401
+    clusters,
+    pytest_collection_modifyitems,
+    pytest_configure,
+    pytest_configure_node,
+)
+
+# The same examples on every run, however busy the machine is.
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")

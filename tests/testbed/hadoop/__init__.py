@@ -1,0 +1,1 @@
+"""Hadoop clusters made of Maven jars."""

@@ -1,0 +1,81 @@
+"""What a cluster needs from Debian, Maven and conda-forge. The jars and JDKs serve all clusters."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from tests.testbed import cgroups
+from tests.testbed.availability import Unavailable
+from tests.testbed.hadoop.layout import HADOOP, debian_jdk17
+from tests.testbed.locks import lock
+from tests.testbed.sandbox import require_namespaces
+from tests.testbed.system import WORK, apt_install, run, system_program
+
+MODULES = (  # Maven settles conflicts between versions by this order
+    "yarn-services-api",
+    "yarn-services-core",
+    "yarn-server-resourcemanager",
+    "yarn-server-nodemanager",
+    "yarn-server-timelineservice",
+    "yarn-client",
+    "common",
+    "hdfs",
+    "hdfs-client",
+    "mapreduce-client-hs",
+)
+
+
+def require(cluster):
+    require_namespaces()
+    if cluster.needs_java8 and not _has_jdk8(cluster) and not shutil.which("micromamba"):
+        raise Unavailable("it needs micromamba to install JDK 8")
+    if cluster.docker:
+        cgroups.require_v1()
+        if closed := [each for each in (WORK, *WORK.parents) if each.exists() and not each.stat().st_mode & 0o001]:
+            raise Unavailable(f"its containers run as users who cannot enter {closed[0]}; set YARNSUBMIT_TESTBED")
+
+
+def install(cluster):
+    with lock("install"):
+        apt_install(_missing_packages(cluster))
+        if not cluster.jars.exists():
+            _fetch_jars(cluster)
+        if cluster.needs_java8 and not _has_jdk8(cluster):
+            shutil.rmtree(cluster.java_home, ignore_errors=True)
+            run("micromamba", "create", "-y", "-q", "-p", cluster.java_home, "-c", "conda-forge", "openjdk=8")
+            (cluster.java_home / "installed").touch()
+
+
+def _has_jdk8(cluster):
+    return (cluster.java_home / "installed").exists()
+
+
+def _missing_packages(cluster):
+    programs = {"ip": "iproute2", "curl": "curl", "python3": "python3", "ps": "procps"}
+    if cluster.secure:
+        programs |= {"krb5kdc": "krb5-kdc", "kadmin.local": "krb5-admin-server", "kinit": "krb5-user"}
+    if cluster.docker:
+        programs |= {"dockerd": "docker.io"}
+    missing = [package for program, package in programs.items() if not system_program(program)]
+    if not debian_jdk17():
+        missing.append("openjdk-17-jdk-headless")
+    if not cluster.jars.exists() and not shutil.which("mvn"):
+        missing.append("maven")
+    return missing
+
+
+def _fetch_jars(cluster):
+    dependencies = "".join(
+        f"<dependency><groupId>{HADOOP}</groupId><artifactId>hadoop-{module}</artifactId>"
+        f"<version>{cluster.version}</version></dependency>"
+        for module in MODULES
+    )
+    with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+        Path(scratch, "pom.xml").write_text(
+            "<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>jars</artifactId>"
+            f"<version>1</version><packaging>pom</packaging><dependencies>{dependencies}</dependencies></project>"
+        )
+        copy = ["dependency:copy-dependencies", "-DincludeScope=runtime", f"-DoutputDirectory={scratch}/jars"]
+        run("mvn", "-B", "-q", *copy, cwd=scratch, env={**os.environ, "JAVA_HOME": str(debian_jdk17())})
+        Path(scratch, "jars").rename(cluster.jars)

@@ -1,0 +1,182 @@
+"""Hadoop's configuration files."""
+
+from xml.sax.saxutils import escape
+
+from tests.testbed.hadoop import docker, java
+from tests.testbed.hadoop.layout import HADOOP, REALM
+from tests.testbed.system import write_file
+
+# These are only counted: no device stands behind them.
+NODE_RESOURCES = {
+    "node1": {"yarn.io/gpu": 0, "example.com/fpga": 2},
+    "node2": {"yarn.io/gpu": 4, "example.com/fpga": 0},
+}
+LOG4J = """\
+level=INFO
+log4j.rootLogger=${level},out
+log4j.appender.out=org.apache.log4j.ConsoleAppender
+log4j.appender.out.target=System.err
+log4j.appender.out.layout=org.apache.log4j.PatternLayout
+log4j.appender.out.layout.ConversionPattern=%d %p %c{2}: %m%n
+"""
+
+
+def write_xml(path, properties):
+    rows = "".join(
+        f"  <property><name>{name}</name><value>{escape(str(value))}</value></property>\n"
+        for name, value in properties.items()
+    )
+    write_file(path, f"<configuration>\n{rows}</configuration>\n")
+
+
+def write(cluster):
+    conf = cluster.conf_dir
+    write_xml(conf / "core-site.xml", _core(cluster))
+    write_xml(conf / "hdfs-site.xml", _hdfs(cluster))
+    write_xml(conf / "yarn-site.xml", _yarn(cluster))
+    write_xml(conf / "mapred-site.xml", _history(cluster))
+    write_xml(conf / "capacity-scheduler.xml", _scheduler())
+    for node, resources in NODE_RESOURCES.items():
+        counts = {f"yarn.nodemanager.resource-type.{name}": count for name, count in resources.items()}
+        write_xml(cluster.state / node / "conf/node-resources.xml", counts)
+    for name in ("log4j.properties", "yarnservice-log4j.properties"):
+        write_file(conf / name, LOG4J)
+    for server in ("hdfs", "datanode"):  # HDFS's jar has no web folders, and its servers refuse to start without them
+        (conf / "webapps" / server).mkdir(parents=True)
+
+
+def _login(cluster, principal_key, keytab_key, name="hadoop"):
+    return {principal_key: f"{name}/_HOST@{REALM}", keytab_key: cluster.keytab("hadoop")}
+
+
+def _core(cluster):
+    site = {
+        "fs.defaultFS": "hdfs://master.test:8020",
+        "hadoop.tmp.dir": "/tmp/hadoop-${user.name}",
+        "hadoop.registry.zk.quorum": "master.test:2181",
+        "hadoop.zk.address": "master.test:2181",
+        "hadoop.user.group.static.mapping.overrides": "dr.who=;hadoop=supergroup;",
+        **{f"hadoop.proxyuser.{user}.{key}": "*" for user in ("root", "hadoop") for key in ("hosts", "groups")},
+    }
+    if cluster.secure:
+        http = "hadoop.http.authentication"
+        site |= {
+            "hadoop.security.authentication": "kerberos",
+            "hadoop.http.filter.initializers": f"{HADOOP}.security.AuthenticationFilterInitializer",
+            f"{http}.type": "kerberos",
+            f"{http}.signature.secret.file": cluster.state / "http.secret",
+            **_login(cluster, f"{http}.kerberos.principal", f"{http}.kerberos.keytab", "HTTP"),
+        }
+    return site
+
+
+def _hdfs(cluster):
+    site = {
+        "dfs.namenode.name.dir": cluster.state / "namenode",
+        "dfs.datanode.data.dir": cluster.state / "datanode",
+        "dfs.replication": 1,
+        "dfs.namenode.http-address": "master.test:9870",
+        "dfs.namenode.https-address": "master.test:9871",
+        "dfs.namenode.safemode.extension": 0,
+        "dfs.namenode.redundancy.considerLoad": "false",
+        # Closing a file waits this long, then twice as long, for the DataNode's report.
+        "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 25,
+        "dfs.client.block.write.locateFollowingBlock.retries": 10,
+    }
+    if cluster.secure:
+        web = "dfs.web.authentication.kerberos"
+        site |= {
+            "dfs.http.policy": "HTTPS_ONLY",
+            "dfs.block.access.token.enable": "true",
+            "dfs.data.transfer.protection": "authentication",
+            **_login(cluster, "dfs.namenode.kerberos.principal", "dfs.namenode.keytab.file"),
+            **_login(cluster, "dfs.datanode.kerberos.principal", "dfs.datanode.keytab.file"),
+            **_login(cluster, f"{web}.principal", f"{web}.keytab", "HTTP"),
+        }
+    return site
+
+
+def _yarn(cluster):
+    jvm = f"-Xmx256m {java.options_with_archive(cluster)}"
+    site = {
+        "yarn.webapp.api-service.enable": "true",
+        "yarn.is.minicluster": "true",  # the AM inherits the RM's class path: no jar upload
+        "yarn.service.am.java.opts": jvm,
+        "yarn.service.am-resource.memory": 768,
+        "yarn.service.upgrade.enabled": "true",
+        "yarn.scheduler.minimum-allocation-mb": 128,
+        "yarn.scheduler.maximum-allocation-mb": 16384,
+        "yarn.scheduler.maximum-allocation-vcores": 16,
+        "yarn.resource-types": ",".join(NODE_RESOURCES["node1"]),
+        "yarn.node-labels.enabled": "true",
+        "yarn.node-labels.fs-store.root-dir": f"file://{cluster.state}/labels",
+        "yarn.resourcemanager.recovery.enabled": "true",
+        "yarn.resourcemanager.store.class": f"{HADOOP}.yarn.server.resourcemanager.recovery.ZKRMStateStore",
+        "yarn.resourcemanager.zk-address": "master.test:2181",
+        "yarn.resourcemanager.connect.retry-interval.ms": 1000,
+        "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 333,
+        "yarn.resourcemanager.application-timeouts.monitor.interval-ms": 1000,
+        "yarn.nm.liveness-monitor.expiry-interval-ms": 20000,
+        "yarn.log-aggregation-enable": "true",
+        "yarn.log.server.url": f"{cluster.history_url}/jobhistory/logs",
+        "yarn.nodemanager.resource.memory-mb": 49152,
+        "yarn.nodemanager.resource.cpu-vcores": 48,
+        "yarn.nodemanager.vmem-check-enabled": "false",
+        "yarn.nodemanager.resource.memory.enforced": "false",  # no cgroups: kill for memory by polling
+        "yarn.nodemanager.container-monitor.interval-ms": 1000,
+        "yarn.nodemanager.container-localizer.java.opts": jvm,
+        "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage": 100,
+        "yarn.nodemanager.local-dirs": f"{cluster.state}/${{node}}/local",
+        "yarn.nodemanager.log-dirs": f"{cluster.state}/${{node}}/logs",
+        "yarn.nodemanager.address": "0.0.0.0:8041",
+        **_resource_managers(cluster),
+        **_history(cluster),
+    }
+    if cluster.secure:
+        site |= {"yarn.http.policy": "HTTPS_ONLY", "yarn.acl.enable": "true", "yarn.admin.acl": "hadoop"}
+        for daemon in ("yarn.resourcemanager", "yarn.nodemanager"):
+            site |= _login(cluster, f"{daemon}.principal", f"{daemon}.keytab")
+    return site | (docker.yarn_settings(cluster) if cluster.docker else {})
+
+
+def _resource_managers(cluster):
+    if not cluster.ha:
+        return {"yarn.resourcemanager.hostname": "master.test"}
+    site = {"ha.enabled": "true", "cluster-id": "test", "ha.rm-ids": ",".join(cluster.rm_hosts)}
+    for rm, host in cluster.rm_hosts.items():
+        site |= {
+            f"hostname.{rm}": f"{host}.test",
+            f"webapp.address.{rm}": f"{host}.test:8088",
+            f"webapp.https.address.{rm}": f"{host}.test:8090",
+        }
+    return {f"yarn.resourcemanager.{key}": value for key, value in site.items()}
+
+
+def _history(cluster):
+    site = {
+        "mapreduce.jobhistory.address": "master.test:10020",
+        "mapreduce.jobhistory.webapp.address": "master.test:19888",
+        "mapreduce.jobhistory.webapp.https.address": "master.test:19890",
+    }
+    if cluster.secure:
+        site["mapreduce.jobhistory.http.policy"] = "HTTPS_ONLY"
+        site |= _login(cluster, "mapreduce.jobhistory.principal", "mapreduce.jobhistory.keytab")
+    return site
+
+
+def _scheduler():
+    site = {
+        "resource-calculator": f"{HADOOP}.yarn.util.resource.DominantResourceCalculator",
+        "maximum-am-resource-percent": 1,
+        "root.queues": "default,ml",
+        "root.accessible-node-labels.gpu.capacity": 100,
+        "root.acl_administer_queue": " ",
+    }
+    for queue in ("default", "ml"):
+        site |= {
+            f"root.{queue}.capacity": 50,
+            f"root.{queue}.user-limit-factor": 2,
+            f"root.{queue}.accessible-node-labels": "*",
+            f"root.{queue}.accessible-node-labels.gpu.capacity": 50,
+        }
+    return {f"yarn.scheduler.capacity.{key}": value for key, value in site.items()}

@@ -1,0 +1,17 @@
+"""The clusters by name.
+
+A cluster has `name`, `require()`, `is_up()`, `up()`, `down()`, `repair()`, `kill(daemon)`, `start(daemon)`, `env()`
+and `command(argv)`.
+"""
+
+from tests.testbed.hadoop.cluster import HadoopCluster
+
+CLUSTERS = {
+    cluster.name: cluster
+    for cluster in (
+        HadoopCluster("yarn-3.4.2", "3.4.2"),
+        HadoopCluster("yarn-3.1.1", "3.1.1"),
+        HadoopCluster("yarn-docker", "3.4.2", docker=True),
+        HadoopCluster("yarn-secure", "3.4.2", docker=True, secure=True, ha=True),
+    )
+}
