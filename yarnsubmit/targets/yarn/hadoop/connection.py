@@ -1,0 +1,97 @@
+"""One cluster, as one user sees it."""
+
+from __future__ import annotations
+
+import posixpath
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from yarnsubmit.errors import CredentialsError, InvalidError
+from yarnsubmit.targets.yarn.hadoop.failover import Failover
+from yarnsubmit.targets.yarn.hadoop.login import Server, SimpleLogin, choose_login
+from yarnsubmit.targets.yarn.hadoop.resource_manager import ResourceManager
+from yarnsubmit.targets.yarn.hadoop.site import Site
+from yarnsubmit.targets.yarn.hadoop.timing import Timing
+from yarnsubmit.targets.yarn.hadoop.transport import Transport
+from yarnsubmit.targets.yarn.hadoop.webhdfs import WebHdfs
+
+if TYPE_CHECKING:
+    from yarnsubmit.model.profile import Profile
+    from yarnsubmit.targets.yarn.hadoop.container_logs import ContainerLogs
+
+
+class Hadoop:
+    """Making one sends nothing. Threads may share it."""
+
+    def __init__(
+        self,
+        site: Site,
+        profile: Profile,
+        environ: Mapping[str, str],
+        *,
+        sleep: Callable[[float], object] = time.sleep,
+        monotonic: Callable[[], float] = time.monotonic,
+    ) -> None:
+        if not site.resource_managers:
+            raise InvalidError(
+                f"no ResourceManager is known: {site.resource_managers_missing}; give one with --rm URL, with "
+                "resource_managers in the profile, or by pointing HADOOP_CONF_DIR to the cluster's configuration"
+            )
+        self._site = site
+        self._wanted_user = profile.user
+        self._timing = Timing(sleep, monotonic).with_overrides(environ)
+        self._transport = Transport(choose_login(site, profile, environ), site.ca_bundle, environ)
+
+        def failover(server: Server, addresses: tuple[str, ...]) -> Failover:
+            return Failover(server, addresses, self._transport, self._timing)
+
+        managers = failover(Server.RESOURCE_MANAGER, site.resource_managers)
+        has_own_addresses = site.services_api not in ((), site.resource_managers)
+        services = failover(Server.RESOURCE_MANAGER, site.services_api) if has_own_addresses else managers
+        self.rm = ResourceManager(managers, services, self.user)
+        self.hdfs = WebHdfs(failover(Server.NAME_NODE, site.webhdfs)) if site.webhdfs else None
+
+    @cached_property
+    def logs(self) -> ContainerLogs:
+        from yarnsubmit.targets.yarn.hadoop.container_logs import ContainerLogs  # `status` never needs it
+
+        return ContainerLogs(
+            self._site, self._transport, self._timing, self.rm, self.hdfs, lambda: self._user(hurried=True)
+        )
+
+    def user(self) -> str:
+        """The short name that the cluster knows us by."""
+        return self._user(hurried=False)
+
+    def secure(self) -> bool:
+        """Does the cluster use Kerberos?"""
+        if self._site.kerberos is not None:
+            return self._site.kerberos
+        self._settle_login(self.rm)
+        return self._transport.login.secure
+
+    def _user(self, *, hurried: bool) -> str:
+        if self._site.kerberos is None:
+            self._settle_login(self.rm.hurried() if hurried else self.rm)
+        login = self._transport.login
+        if isinstance(login, SimpleLogin):
+            return login.user()
+        # Only the cluster knows its rules for turning a principal into a name.
+        if not login.confirmed_user and self.hdfs:
+            login.confirmed_user = posixpath.basename((self.hdfs.hurried() if hurried else self.hdfs).home())
+        elif not login.confirmed_user and not self._transport.login_accepted:
+            (self.rm.hurried() if hurried else self.rm).version()
+        user = login.user() if login.confirmed_user is None else login.confirmed_user
+        if self._wanted_user not in (None, user):
+            raise CredentialsError(
+                f"the user is set to {self._wanted_user}, but the cluster knows our login as {user}; "
+                f"log in as {self._wanted_user}, or leave out --user and the profile's user"
+            )
+        return user
+
+    def _settle_login(self, rm: ResourceManager) -> None:
+        """Simple mode is a guess until a server has taken it."""
+        if isinstance(self._transport.login, SimpleLogin) and not self._transport.login_accepted:
+            rm.version()

@@ -1,0 +1,112 @@
+"""A server's reply, read leniently."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import requests
+import urllib3
+
+Json = dict[str, Any]
+
+MAX_BODY_BYTES = 64 * 2**20
+_CHUNK_BYTES = 64 * 2**10
+_MAX_MESSAGE_LENGTH = 1000
+NETWORK_ERRORS = (OSError, urllib3.exceptions.HTTPError)  # requests' own errors are OSErrors
+
+
+class TryAgain(Exception):
+    """This try failed, and another may not. `harmless` means that the server surely did not act on it."""
+
+    def __init__(self, cause: str, *, harmless: bool = False) -> None:
+        super().__init__(cause)
+        self.harmless = harmless
+
+
+class Reply:
+    def __init__(self, response: requests.Response, scrub: Callable[[str], str]) -> None:
+        self.status = response.status_code
+        self.headers = response.headers
+        self._response = response
+        self._scrub = scrub
+
+    def close(self) -> None:
+        self._response.close()
+
+    def discard(self) -> None:
+        """Reads a short body to its end, so that the connection can serve again."""
+        with suppress(TryAgain):
+            _ = self.body
+
+    def chunks(self) -> Generator[bytes, None, None]:
+        try:
+            yield from self._response.iter_content(_CHUNK_BYTES)
+        except NETWORK_ERRORS:
+            raise TryAgain("the reply broke off or stalled") from None
+        finally:
+            self.close()
+
+    @cached_property
+    def body(self) -> bytes:
+        body = bytearray()
+        for chunk in self.chunks():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                self.close()
+                raise TryAgain(f"the reply is over {MAX_BODY_BYTES >> 20} MiB")
+        return bytes(body)
+
+    @cached_property
+    def document(self) -> object:
+        """None unless the body is JSON."""
+        try:
+            return json.loads(self.body)
+        except (ValueError, RecursionError):
+            return None
+
+    @property
+    def json(self) -> Json:
+        """Empty unless the body is a JSON object."""
+        return mapping(self.document)
+
+    @property
+    def exception(self) -> str:
+        """The simple name of the Java exception that the reply reports, if any."""
+        return str(self._error.get("exception") or "")
+
+    @cached_property
+    def message(self) -> str:
+        """What the server said, on one line, without markup, Java's stack trace or secrets."""
+        said = self._error.get("diagnostics") or self._error.get("message") or self.exception
+        if not said:
+            page = self.body[: 16 * _MAX_MESSAGE_LENGTH].decode(errors="replace")
+            said = html.unescape(re.sub(r"<(head|style|script)\b.*?</\1>|<[^<>]*>", " ", page, flags=re.S | re.I))
+        without_trace = re.split(r"\n[ \t]+at [\w$.]+[.(/]", str(said), maxsplit=1)[0]
+        printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", self._scrub(without_trace))
+        return " ".join(printable.split())[:_MAX_MESSAGE_LENGTH]
+
+    def __str__(self) -> str:
+        if 300 <= self.status < 400 and (location := self.headers.get("Location")):
+            return f"HTTP {self.status}, a redirect to {self._scrub(location.partition('?')[0])}"
+        return f"HTTP {self.status}: {self.message[:400]}" if self.message else f"HTTP {self.status}"
+
+    @property
+    def _error(self) -> Json:
+        return mapping(self.json.get("RemoteException")) or self.json
+
+
+def mapping(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def rows(value: object, *keys: str) -> list[Json]:
+    """The list under these keys. Hadoop writes none as null or nothing, and sometimes one as a bare object."""
+    for key in keys:
+        value = mapping(value).get(key)
+    return [row for row in (value if isinstance(value, list) else [value]) if isinstance(row, dict) and row]
