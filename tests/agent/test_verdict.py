@@ -1,0 +1,243 @@
+"""How a job ends, and who is blamed."""
+
+import json
+import os
+import signal
+
+import pytest
+
+from tests.agent.harness import FOREVER, after, is_alive, on_oldest_and_newest, stat, until
+
+# Ends with 1 as soon as worker-1's command is gone, as a collective operation would.
+CRASH_WITH_PEER = after("worker-1.ready", "cat line; exit 1")
+HOLD_LINE = "mkfifo line; exec 3<>line; touch worker-1.ready; " + FOREVER
+
+
+@on_oldest_and_newest
+def test_healthy_job_is_silent_and_leaves_a_full_record(make_job):
+    job = make_job({"worker": 2}).start_all("echo out; echo err >&2")
+    assert job.wait() == {"worker-0": 0, "worker-1": 0}
+    row = {"role": "worker", "state": "succeeded", "exit_code": 0, "node": "127.0.0.1"}
+    assert job.stored("result") == {
+        "version": 1,
+        "state": "succeeded",
+        "cause": None,
+        "culprit": None,
+        "reason": "every worker exited with 0",
+        "outputs": {},
+        "replicas": [{"name": "worker-0", "index": 0, **row}, {"name": "worker-1", "index": 1, **row}],
+    }
+    assert job.stored("started") == {"nodes": {"worker-0": "127.0.0.1", "worker-1": "127.0.0.1"}}
+    assert (job.text("worker-1.out"), job.stderr()) == ("out\n", "err\nerr\n")
+    modes = {path.name: path.stat().st_mode & 0o777 for path in job.run_folder.iterdir()}
+    assert modes == {"1.lead.json": 0o600, "1.started.json": 0o600, "1.result.json": 0o600}
+
+
+@on_oldest_and_newest
+def test_first_failure_ends_everybody_even_if_they_ignore_sigterm(make_job):
+    job = make_job({"worker": 3, "ps": 1})
+    job.start_all(FOREVER, worker_1=after("deaf", "exit 3"), worker_2=f"trap '' TERM; touch deaf; {FOREVER}")
+    commands = job.await_running()
+    assert job.verdict() == ("failed", "exit", "worker-1")
+    assert not any(map(is_alive, commands))
+    assert job.agents["worker-0"].wait() == 3
+    assert job.wait() == {"worker-0": 3, "worker-1": 0, "worker-2": 0, "ps-0": 0}
+    assert job.replicas() == {
+        "worker-0": ("stopped", 143),
+        "worker-1": ("failed", 3),
+        "worker-2": ("stopped", 137),
+        "ps-0": ("stopped", 143),
+    }
+    assert job.stderr() == "yarnsubmit: worker-1 exited with 3\n"
+
+
+def test_chief_ends_the_job_after_the_grace_period(make_job):
+    job = make_job({"chief": 1, "worker": 1, "ps": 1}, grace=0.3).start_all(FOREVER, chief_0="true")
+    assert set(job.wait().values()) == {0}
+    assert job.replicas() == {"chief-0": ("succeeded", 0), "worker-0": ("stopped", 143), "ps-0": ("stopped", 143)}
+
+
+def test_grace_lets_others_finish_or_fail_and_ps_lasts_exactly_as_long(make_job):
+    job = make_job({"chief": 1, "worker": 1, "evaluator": 1, "ps": 1}, grace=600)
+    job.start_all(FOREVER, chief_0="true", worker_0=after("crash", "exit 4"), evaluator_0=after("finish", "true"))
+    job.await_running()
+    until(lambda: not stat(job.pid("chief-0")))
+    job.touch("crash")
+    assert job.agents["worker-0"].wait() == 0
+    assert is_alive(job.pid("ps-0"))
+    job.touch("finish")
+    assert set(job.wait().values()) == {0}
+    assert job.verdict() == ("succeeded", None, None)
+    assert job.replicas()["worker-0"] == ("failed", 4)
+    assert job.replicas()["evaluator-0"] == ("succeeded", 0)
+
+
+@pytest.mark.parametrize("code", [0, 5])
+def test_success_all_waits_for_the_last_worker(make_job, code):
+    job = make_job({"chief": 1, "worker": 2, "ps": 1}, success="all", grace=0)
+    job.start_all("true", worker_1=after("go", f"exit {code}"))
+    assert job.agents["worker-0"].wait() == job.agents["ps-0"].wait() == 0
+    job.touch("go")
+    assert job.wait()["chief-0"] == code
+
+
+@pytest.mark.parametrize("role", ["ps", "evaluator"])
+def test_failing_side_role_fails_the_job(make_job, role):
+    job = make_job({"chief": 1, role: 1}).start_all("exit 9", chief_0=FOREVER)
+    assert job.wait()["chief-0"] == 9
+    assert job.verdict() == ("failed", "exit", f"{role}-0")
+
+
+@pytest.mark.parametrize(
+    ("number", "victim", "cause", "code"),
+    [
+        (signal.SIGKILL, "agent", "lost", 1),
+        (signal.SIGTERM, "agent", "signal", 143),
+        (signal.SIGKILL, "command", "exit", 137),
+    ],
+)
+def test_killed_replica_is_blamed_and_not_the_peer_that_it_takes_along(make_job, number, victim, cause, code):
+    job = make_job({"worker": 2}).start_all(CRASH_WITH_PEER, worker_1=HOLD_LINE)
+    until((job.folder / "worker-1.ready").exists)
+    os.kill(job.agents["worker-1"].pid if victim == "agent" else job.pid("worker-1"), number)
+    assert job.wait()["worker-0"] == code
+    assert job.verdict() == ("failed", cause, "worker-1")
+
+
+def test_kill_is_blamed_even_if_the_crash_is_reported_first(make_job):
+    job = make_job({"worker": 2})
+    job.start("worker-0", after("go", "exit 1"))
+    job.start("worker-1", after("worker-0.pid", "while kill -0 $(cat worker-0.pid); do :; done; kill -9 $$"))
+    job.await_running()
+    job.touch("go")
+    assert job.wait()["worker-0"] == 137
+    assert job.replicas() == {"worker-0": ("failed", 1), "worker-1": ("failed", 137)}
+
+
+def test_silent_replica_is_blamed_for_a_crash_that_came_during_its_silence(make_job):
+    job = make_job({"worker": 2}, peer_timeout=2).start_all(FOREVER, worker_0=after("go", "sleep 0.2; exit 1"))
+    job.await_running()
+    job.agents["worker-1"].send_signal(signal.SIGSTOP)
+    job.touch("go")
+    assert job.verdict() == ("failed", "lost", "worker-1")
+
+
+def test_silent_member_is_lost_and_changes_nothing_when_it_wakes(make_job):
+    job = make_job({"worker": 2}, peer_timeout=1).start_all(FOREVER)
+    commands = job.await_running()
+    job.agents["worker-1"].send_signal(signal.SIGSTOP)
+    assert job.agents["worker-0"].wait() == 1
+    job.agents["worker-1"].send_signal(signal.SIGCONT)
+    assert job.wait()["worker-1"] == 1
+    assert job.stored("result")["reason"] == "worker-1 was lost: it stopped answering"
+    assert not any(map(is_alive, commands))
+
+
+def test_silent_lead_follows_the_result_that_a_member_wrote(make_job):
+    job = make_job({"chief": 1, "worker": 1}, peer_timeout=1).start_all(FOREVER, chief_0=after("go", "true"))
+    job.await_running()
+    job.agents["chief-0"].send_signal(signal.SIGSTOP)
+    job.touch("go")
+    assert job.verdict() == ("failed", "lost", "chief-0")
+    job.agents["chief-0"].send_signal(signal.SIGCONT)
+    assert job.wait() == {"chief-0": 1, "worker-0": 1}
+    assert job.text("chief-0.err") == "yarnsubmit: chief-0 was lost: it stopped answering\n"
+
+
+def test_stall_of_the_whole_machine_loses_nobody(make_job):
+    job = make_job({"worker": 2}, peer_timeout=1).start_all(after("stall", "sleep 1.5; touch woken; sleep 1.5"))
+    job.await_running()
+    for agent in job.agents.values():
+        agent.send_signal(signal.SIGSTOP)
+    job.touch("stall")
+    until((job.folder / "woken").exists)
+    for agent in job.agents.values():
+        agent.send_signal(signal.SIGCONT)
+    assert set(job.wait().values()) == {0}
+
+
+@on_oldest_and_newest
+def test_members_write_the_result_when_the_lead_is_killed(make_job):
+    job = make_job({"worker": 3}).start_all(f"trap '' TERM; {FOREVER}")
+    commands = job.await_running()
+    os.killpg(job.agents["worker-0"].pid, signal.SIGKILL)
+    assert job.verdict() == ("failed", "lost", "worker-0")
+    assert not any(map(is_alive, commands))
+    assert job.wait() == {"worker-0": -9, "worker-1": 1, "worker-2": 1}
+
+
+def test_lead_killed_soon_after_sigterm_is_still_reported_as_signalled(make_job):
+    job = make_job({"worker": 2}, kill_after=600).start_all(FOREVER, worker_0=f"trap '' TERM; touch deaf; {FOREVER}")
+    member = job.pid("worker-1")
+    until((job.folder / "deaf").exists)
+    job.agents["worker-0"].terminate()
+    until(lambda: not is_alive(member))
+    job.agents["worker-0"].kill()
+    assert job.verdict() == ("failed", "signal", "worker-0")
+
+
+@pytest.mark.parametrize("name", ["TERM", "INT", "HUP"])
+def test_exit_0_after_an_ending_signal_is_no_success(make_job, name):
+    job = make_job({"worker": 1}, kill_after=600).start_all(
+        f"trap 'exit 0' {name}; touch ready; " + after("never", ":")
+    )
+    until((job.folder / "ready").exists)
+    job.agents["worker-0"].send_signal(signal.Signals[f"SIG{name}"])
+    assert job.wait() == {"worker-0": 1}
+    assert job.stored("result")["reason"] == f"worker-0 received SIG{name}"
+    assert job.replicas() == {"worker-0": ("failed", 0)}
+
+
+def test_signal_to_a_lead_whose_own_command_is_done_fails_an_unfinished_job(make_job):
+    job = make_job({"worker": 2}).start_all(FOREVER, worker_0="true")
+    until(lambda: not is_alive(job.await_running()[0]))
+    job.agents["worker-0"].terminate()
+    assert job.wait() == {"worker-0": 1, "worker-1": 0}
+    assert job.verdict() == ("failed", "signal", "worker-0")
+
+
+def test_earlier_result_is_followed_and_nothing_runs(make_job):
+    job = make_job({"worker": 2})
+    earlier = {
+        "state": "failed",
+        "culprit": "worker-1",
+        "reason": "why",
+        "replicas": [{"name": "worker-1", "exit_code": 7}],
+    }
+    (job.run_folder / "1.result.json").write_text(json.dumps(earlier))
+    assert job.start_all().wait() == {"worker-0": 7, "worker-1": 1}
+    assert (job.stored("result"), job.commands_run()) == (earlier, [])
+
+
+@pytest.mark.parametrize("code", [0, 6])
+def test_deleted_run_stays_deleted_and_the_lead_still_exits_with_the_verdict(make_job, code):
+    job = make_job({"worker": 1}).start_all(after("run/1.started.json", f"mv run gone; exit {code}"))
+    assert job.wait() == {"worker-0": code}
+    assert not job.run_folder.exists()
+    assert "cannot write 1.result.json: the run's folder is gone" in job.stderr()
+
+
+@on_oldest_and_newest
+def test_outputs_come_from_the_lead_alone(make_job):
+    job = make_job({"worker": 2}, outputs=["model", "empty"])
+    job.start_all(worker_0=r"printf 'model=old\njunk\nempty=\r\nother=1\nmodel=a=é \r\n' >> $YARNSUBMIT_OUTPUT")
+    assert set(job.wait().values()) == {0}
+    assert job.stored("result")["outputs"] == {"model": "a=é ", "empty": ""}
+    assert "YARNSUBMIT_OUTPUT" not in job.environment("worker-1")
+    assert not os.path.lexists(job.environment("worker-0")["YARNSUBMIT_OUTPUT"])
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("echo a=1 > $YARNSUBMIT_OUTPUT", "for: b"),
+        ("yes b=1 | head -c 65537 > $YARNSUBMIT_OUTPUT", "more than 64 KiB"),
+        (r"printf 'a=1\nb=\377' > $YARNSUBMIT_OUTPUT", "not UTF-8"),
+        ("rm $YARNSUBMIT_OUTPUT", "unreadable"),
+    ],
+)
+def test_bad_outputs_fail_the_step(make_job, script, words):
+    job = make_job({"worker": 1}, outputs=["a", "b"]).start_all(script)
+    assert job.wait() == {"worker-0": 1}
+    assert job.verdict() == ("failed", "outputs", "worker-0")
+    assert words in job.stored("result")["reason"]

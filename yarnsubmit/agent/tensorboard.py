@@ -1,0 +1,51 @@
+"""TensorBoard's folder, port and published address."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import time
+from typing import Dict, List, Optional
+
+from . import wire
+from .config import Config, native_path, say
+from .loop import Loop
+from .process import Command
+from .store import Store, StoreError
+
+
+def log_folder(config: Config) -> Optional[str]:
+    logdir = native_path(config.tensorboard.get("logdir") or "")
+    if not config.tensorboard.get("beside_lead") or "://" in logdir:
+        return logdir or None
+    with contextlib.suppress(OSError):
+        os.makedirs(logdir, exist_ok=True)
+        if os.access(logdir, os.W_OK | os.X_OK):
+            return os.path.abspath(logdir)
+    with contextlib.suppress(OSError, KeyError):
+        return tempfile.mkdtemp(prefix="training_logs-", dir=os.environ["HOME"])
+    return tempfile.mkdtemp(prefix="training_logs-")
+
+
+def serve(
+    loop: Loop, config: Config, store: Store, command: Command, argv: List[str], variables: Dict[str, str]
+) -> None:
+    holder = wire.reserve_port(config.host)
+    port = holder.getsockname()[1]
+    if sys.platform != "linux":
+        holder.close()
+    bound_to = wire.bind_address(config.host)
+
+    def publish() -> None:
+        with holder:
+            while not wire.answers({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_to, bound_to), port):
+                if command.has_exited:
+                    return
+                time.sleep(0.2)
+        try:
+            store.create("tensorboard.json", {"url": f"http://{wire.address(config.host, port)}/"})
+        except StoreError as error:
+            say(str(error))
+
+    command.start([*argv, "--host", bound_to, "--port", str(port)], variables)
+    loop.background(publish)

@@ -1,0 +1,138 @@
+"""Ports, and connections that carry one JSON object a line."""
+
+import contextlib
+import hmac
+import json
+import os
+import re
+import selectors
+import socket
+import time
+from typing import Any, Callable
+
+from .config import Json
+from .loop import Loop
+
+BEATS_PER_TIMEOUT = 12
+CLOSED = "its connection closed"
+SILENT = "it stopped answering"
+
+
+def is_loopback(host: str) -> bool:
+    return re.fullmatch(r"localhost|::1|127(\.\d+){3}", host) is not None
+
+
+def bind_address(host: str) -> str:
+    return host if is_loopback(host) else "::" if ":" in host else "0.0.0.0"
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def reserve_port(host: str) -> socket.socket:
+    """Bind a free port. While this socket is open and not listening, Linux gives the port to nobody who asks for a
+    free one, yet lets a server with SO_REUSEADDR (gRPC, torch, TensorBoard) bind it by number."""
+    holder = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    holder.bind((bind_address(host), 0))
+    # Only after the bind: old kernels hand one port to two sockets that both ask with this option set.
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    return holder
+
+
+def answers(host: str, port: int) -> bool:
+    with contextlib.suppress(OSError), socket.create_connection((host, port), timeout=5):
+        return True
+    return False
+
+
+def random_text() -> str:
+    return os.urandom(16).hex()
+
+
+def proof(key: str, *facts: object) -> str:
+    return hmac.new(key.encode(), json.dumps(facts).encode(), "sha256").hexdigest()
+
+
+def proves(message: Json, key: str, *facts: object) -> bool:
+    return hmac.compare_digest(ascii(message.get("proof")), ascii(proof(key, *facts)))
+
+
+class Link:
+    """A connection that never blocks the loop. `on_lost` is called once, with the reason, unless we close it first."""
+
+    def __init__(
+        self, loop: Loop, sock: socket.socket, on_message: Callable[[Json], object], on_lost: Callable[[str], object]
+    ) -> None:
+        self.on_message, self.on_lost = on_message, on_lost
+        self.is_open = True
+        self.last_heard = time.monotonic()
+        self._loop, self._socket = loop, sock
+        self._received = self._unsent = b""
+        self._longest_line = 2048
+        self._missed_beats = 0
+        sock.setblocking(False)
+        with contextlib.suppress(OSError):  # not every link is TCP
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        loop.selector.register(sock, selectors.EVENT_READ, self._on_ready)
+
+    def trust(self) -> None:
+        self._longest_line = 1 << 24
+
+    def keep_alive(self, timeout: float) -> None:
+        # Silence is counted in our own beats, not in seconds: time that we spent stalled is not held against the peer.
+        self._missed_beats += 1
+        if self._missed_beats > BEATS_PER_TIMEOUT:
+            self.drop(SILENT)
+        elif self.is_open:
+            self.send("beat")
+            self._loop.after(timeout / BEATS_PER_TIMEOUT, lambda: self.keep_alive(timeout))
+
+    def send(self, kind: str, **fields: Any) -> None:
+        if self.is_open:
+            self._unsent += json.dumps(dict(fields, kind=kind)).encode() + b"\n"
+            self._flush()
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._loop.selector.unregister(self._socket)
+            self._socket.close()
+
+    def drop(self, why: str = CLOSED) -> None:
+        if self.is_open:
+            self.close()
+            self.on_lost(why)
+
+    def _flush(self) -> None:
+        try:
+            self._unsent = self._unsent[self._socket.send(self._unsent) :]
+        except BlockingIOError:
+            pass
+        except OSError:  # reading will find the loss, after whatever the peer said last
+            self._unsent = b""
+        events = selectors.EVENT_READ | (selectors.EVENT_WRITE if self._unsent else 0)
+        self._loop.selector.modify(self._socket, events, self._on_ready)
+
+    def _on_ready(self) -> None:
+        if self.is_open and self._unsent:
+            self._flush()
+        try:
+            data = self._socket.recv(min(self._longest_line, 65536))
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        self._missed_beats, self.last_heard = 0, time.monotonic()
+        *lines, self._received = (self._received + data).split(b"\n")
+        for line in lines:
+            try:
+                message = json.loads(line.decode())
+                is_beat = message["kind"] == "beat"
+            except (ValueError, TypeError, KeyError, RecursionError):
+                self.drop()
+                return
+            if self.is_open and not is_beat:
+                self.on_message(message)
+        if not data or len(self._received) > self._longest_line:
+            self.drop()
