@@ -39,8 +39,8 @@ def write(cluster):
     for node, resources in NODE_RESOURCES.items():
         counts = {f"yarn.nodemanager.resource-type.{name}": count for name, count in resources.items()}
         write_xml(cluster.state / node / "conf/node-resources.xml", counts)
-    for name in ("log4j.properties", "yarnservice-log4j.properties"):
-        write_file(conf / name, LOG4J)
+    # The AM uses this too. A yarnservice-log4j.properties would head its class path and void the class archive.
+    write_file(conf / "log4j.properties", LOG4J)
     for server in ("hdfs", "datanode"):  # HDFS's jar has no web folders, and its servers refuse to start without them
         (conf / "webapps" / server).mkdir(parents=True)
 
