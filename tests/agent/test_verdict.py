@@ -72,6 +72,20 @@ def test_grace_lets_others_finish_or_fail_and_ps_lasts_exactly_as_long(make_job)
     assert job.replicas()["evaluator-0"] == ("succeeded", 0)
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_success_stands_if_the_lead_is_ended_during_the_grace_period(make_job, number):
+    job = make_job({"chief": 1, "worker": 1, "evaluator": 1}, grace=600, outputs=["a"])
+    job.start_all(FOREVER, chief_0="echo a=1 > $YARNSUBMIT_OUTPUT", worker_0=after("go", "true"))
+    job.await_running()
+    until(lambda: not stat(job.pid("chief-0")))
+    job.touch("go")
+    job.agents["worker-0"].wait()  # its release shows that the lead has dealt with the chief's exit
+    job.agents["chief-0"].send_signal(number)
+    assert job.verdict() == ("succeeded", None, None)
+    assert (job.stored("result")["outputs"], job.replicas()["chief-0"]) == ({"a": "1"}, ("succeeded", 0))
+    assert not is_alive(job.pid("evaluator-0"))
+
+
 @pytest.mark.parametrize("code", [0, 5])
 def test_success_all_waits_for_the_last_worker(make_job, code):
     job = make_job({"chief": 1, "worker": 2, "ps": 1}, success="all", grace=0)

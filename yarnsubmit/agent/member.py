@@ -16,7 +16,7 @@ from .result import Verdict
 from .store import Store, StoreError
 from .wire import Link
 
-POLLS_PER_SECOND = 128  # about what all members together ask of the NameNode at first; it falls as they wait
+POLLS_PER_SECOND = 256  # about what all members together ask of the NameNode at first; it falls as they wait
 
 
 class Member:
@@ -96,7 +96,7 @@ class Member:
             where = wire.address(self._lead["host"], self._lead["port"])
             self._stand_in(Verdict("lost", config.lead, f"{config.lead} was lost: {config.name} cannot reach {where}"))
         else:
-            pause = min(max(0.05, len(config.names) / POLLS_PER_SECOND, (now - self._born_at) / 20), 10)
+            pause = min(max(0.05, len(config.names) / POLLS_PER_SECOND, (now - self._born_at) / 40), 10)
             self._loop.after(pause * random.uniform(0.5, 1), self.seek_lead)
 
     def join(self, sock: socket.socket, key: str) -> None:
@@ -147,7 +147,9 @@ class Member:
             self._start(message["peers"])
         elif kind == "verdict":
             self._verdict = Verdict(*message["verdict"])
-            if self._verdict.culprit and message["exit_code"] is not None:
+            if not self._verdict.cause:
+                self._replicas[self._config.lead].record_exit(0, was_stopped=False)
+            elif self._verdict.culprit and message["exit_code"] is not None:
                 self._replicas[self._verdict.culprit].exit_code = message["exit_code"]
         elif kind == "stop":
             self._stop()
@@ -239,7 +241,7 @@ class Member:
         def write() -> None:
             if is_in_gang and self._command.is_started and config.gang[2:]:
                 # The other members need as long to end their commands. Taking turns spares the NameNode.
-                time.sleep(config.kill_after + 0.5 + config.gang.index(config.name) * 4 / POLLS_PER_SECOND)
+                time.sleep(config.kill_after + 0.5 + config.gang.index(config.name) * 0.03)
             while not self._command.has_ended:
                 time.sleep(0.02)
             try:
