@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 import socket
 import threading
 import uuid
@@ -35,6 +36,7 @@ class Tickets:
         self._principal = principal
         self._keytab = keytab
         self._note = note
+        self._logged_in = False
         self._cache = f"MEMORY:yarnsubmit-{uuid.uuid4().hex}" if keytab else environ.get("KRB5CCNAME")
         self._lock = threading.Lock()  # the C library can abort the process if threads share its objects
 
@@ -52,10 +54,11 @@ class Tickets:
         """An Authorization header, good for one request to this host."""
         with self._lock:
             try:
-                if self._keytab:
-                    with suppress(*_FAILURES):
+                if self._logged_in:
+                    with suppress(*_FAILURES):  # most often the ticket has expired, and the keytab gives a new one
                         return self._header(host)
-                    self._log_in(self._keytab)  # for the first time, or because the ticket has expired
+                if self._keytab:
+                    self._log_in(self._keytab)
                 return self._header(host)
             except _FAILURES as error:
                 raise self._explain(str(error), host) from None
@@ -74,6 +77,7 @@ class Tickets:
         cache = krb5.cc_resolve(context, str(self._cache).encode())
         krb5.cc_initialize(context, cache, principal)
         krb5.cc_store_cred(context, cache, ticket)
+        self._logged_in = True
 
     def _keytab_principal(self, context: krb5.Context, keytab: str) -> krb5.Principal:
         try:
@@ -96,7 +100,7 @@ class Tickets:
 
     def _explain(self, report: str, host: str = "") -> YarnsubmitError:
         """The libraries hand on little but the C library's text."""
-        cause = report.rpartition("): ")[2].partition(", Context:")[0].strip()
+        cause = re.sub(r"(, Context:.*| -?\d+)$", "", report.rpartition("): ")[2].strip())
         text = report.lower()
         if any(words in text for words in ("cannot contact any kdc", "unable to reach any kdc", "resolve network")):
             return UnreachableError(f"the Kerberos KDC does not answer ({cause}); check `kdc` in krb5.conf, or retry")

@@ -24,6 +24,7 @@ from yarnsubmit.targets.yarn.hadoop.webhdfs import WebHdfs
 
 _FIRST_TAIL_BYTES = 256
 _MAX_TAIL_REQUESTS = 8
+_UNKNOWN = re.compile(r"NotFound|Can ?not find|not exist|Unknown container", re.IGNORECASE)
 _DENIED = re.compile(r"not authorized|Permission denied|AccessControlException", re.IGNORECASE)
 
 
@@ -89,6 +90,8 @@ class LogServer:
         api = "node" if self._server is Server.NODE_MANAGER else "history"
         url = f"{self._address}/ws/v1/{api}/containers/{quote(ref.container_id, safe='')}/logs"
         with closing(self._get(url, "application/json")) as reply:
+            if reply.status >= 500 and not _UNKNOWN.search(reply.message):
+                raise TryAgain(str(reply))
             listed = reply.document if reply.status == 200 else None
         groups = rows(listed, "containerLogsInfo") or rows(listed)
         sizes = [

@@ -30,7 +30,7 @@ _REFUSED = re.compile(
     r"|quota .* is exceeded",
     re.IGNORECASE,
 )
-_ALREADY_GONE = re.compile(r"already stopped|doesn't exist|does not exist|not found", re.IGNORECASE)
+_ALREADY_GONE = re.compile(r"already stopped|doesn't exist|does not exist|not found|Invalid format", re.IGNORECASE)
 
 
 class NameTaken(ConflictError):

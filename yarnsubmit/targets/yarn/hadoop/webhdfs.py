@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from typing import TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from yarnsubmit.errors import (
     CredentialsError,
@@ -26,6 +26,7 @@ from yarnsubmit.targets.yarn.hadoop.urls import origin_of
 T = TypeVar("T")
 Content = bytes | Callable[[], Iterable[bytes]]
 
+_SMALL_UPLOAD_BYTES = 16 * 2**10
 _BYTES = "application/octet-stream"
 _PASSING_FAULTS = ("IOException", "RetriableException", "ConnectException", "EOFException", "BlockMissingException")
 
@@ -40,6 +41,7 @@ class WebHdfs:
     def __init__(self, name_nodes: Failover) -> None:
         self._name_nodes = name_nodes
         self._home = ""
+        self._decodes_twice: bool | None = None
 
     def hurried(self) -> WebHdfs:
         return WebHdfs(self._name_nodes.hurried())
@@ -112,9 +114,14 @@ class WebHdfs:
         leftovers: list[str] = []
 
         def upload(address: str) -> tuple[str, Json]:
-            # A new name each time: a DataNode may still be writing the last try.
-            temporary = posixpath.join(folder, f".tmp-{os.urandom(12).hex()}")
-            return temporary, self._upload(address, temporary, _Source(data), mode, leftovers)
+            source = _Source(data)
+            try:
+                return self._upload(address, folder, source, mode, leftovers)
+            except TryAgain:
+                # A DataNode that refuses a large upload hangs up before we can read why. It does tell a small one.
+                if source.length > _SMALL_UPLOAD_BYTES:
+                    self._upload(address, folder, _Source(b"?"), mode, leftovers)
+                raise
 
         _check(path)
         try:
@@ -128,14 +135,14 @@ class WebHdfs:
                 for leftover in leftovers:
                     self.hurried().delete(leftover)
 
-    def _upload(self, address: str, path: str, source: _Source, mode: int, leftovers: list[str]) -> Json:
-        folder = posixpath.dirname(path)
-        request = _request(address, "PUT", path, "CREATE", permission=f"{mode:o}", createparent="false")
+    def _upload(self, address: str, folder: str, source: _Source, mode: int, leftovers: list[str]) -> tuple[str, Json]:
+        path = posixpath.join(folder, f".tmp-{os.urandom(12).hex()}")  # a DataNode may still be writing the last try
+        request = self._request(address, "PUT", path, "CREATE", permission=f"{mode:o}", createparent="false")
         reply = self._name_nodes.send(request)
         if reply.status == 307:
             leftovers.append(path)
             try:
-                reply = self._follow(address, reply, replace(request, body=source.body(), slow=True))
+                reply = self._follow(address, path, reply, replace(request, body=source.body(), slow=True))
             finally:
                 source.raise_failure()
         if _is_absent(reply):
@@ -148,7 +155,7 @@ class WebHdfs:
             raise _no_folder(folder)
         if written.get("length") != source.length:
             raise TryAgain(f"only {written.get('length')} of {source.length} bytes arrived")
-        return written
+        return path, written
 
     def _rename(self, source: str, destination: str) -> bool:
         """False proves nothing: an earlier try whose reply was lost may have done it."""
@@ -175,10 +182,10 @@ class WebHdfs:
 
     def _open(self, address: str, path: str, offset: int, length: int | None = None) -> Reply | None:
         limit = {} if length is None else {"length": length}
-        request = replace(_request(address, "GET", path, "OPEN", offset=offset, **limit), accept="*/*")
+        request = replace(self._request(address, "GET", path, "OPEN", offset=offset, **limit), accept="*/*")
         reply = self._name_nodes.send(request)
         if reply.status == 307:
-            reply = self._follow(address, reply, request)
+            reply = self._follow(address, path, reply, request)
         if reply.status == 200 and "html" not in reply.headers.get("Content-Type", ""):
             return reply
         if "not a file" in reply.message:
@@ -189,7 +196,7 @@ class WebHdfs:
             raise _NothingLeft
         raise _failure(reply, path)
 
-    def _follow(self, address: str, redirect: Reply, request: Request) -> Reply:
+    def _follow(self, address: str, path: str, redirect: Reply, request: Request) -> Reply:
         """A DataNode's URL holds all that it needs. Only a gateway, which points to itself, gets our login."""
         redirect.discard()
         location = redirect.headers.get("Location", "")
@@ -204,14 +211,33 @@ class WebHdfs:
         request = replace(request, url=location, query={}, content_type=_BYTES)
         if there == here:
             return self._name_nodes.send(request)
+        if self._is_decoded_twice(address, path):
+            request = replace(request, url=urlsplit(location)._replace(path=_url_path(path, twice=True)).geturl())
         try:
             return self._name_nodes.transport.send_anonymously(request, self._name_nodes.timing)
         except TryAgain as failure:
             raise TryAgain(f"its DataNode {there}, which must be reachable too: {failure}") from None
 
+    def _is_decoded_twice(self, address: str, path: str) -> bool:
+        """Hadoop 3.1.1 takes `a+b` for `a b` in GETs and on DataNodes. Its words on an absent file show whether."""
+        if not set("+%") & set(path):
+            return False
+        if self._decodes_twice is None:
+            probe = Request("GET", f"{address}/webhdfs/v1/.yarnsubmit-absent-%2541", {"op": "GETFILESTATUS"})
+            reply = self._name_nodes.send(probe)
+            if not _is_absent(reply):
+                raise _failure(reply, path)
+            self._decodes_twice = "absent-A" in reply.message
+        return self._decodes_twice
+
+    def _request(self, address: str, method: str, path: str, operation: str, **query: str | int) -> Request:
+        _check(path)
+        twice = method == "GET" and self._is_decoded_twice(address, path)
+        return Request(method, address + _url_path(path, twice=twice), {"op": operation, **query})
+
     def _call(self, method: str, path: str, operation: str, read: Callable[[Reply], T], **query: str | int) -> T:
         return self._name_nodes.call(
-            lambda address: read(self._name_nodes.send(_request(address, method, path, operation, **query)))
+            lambda address: read(self._name_nodes.send(self._request(address, method, path, operation, **query)))
         )
 
 
@@ -244,9 +270,9 @@ def _check(path: str) -> None:
         raise InvalidError(f'"{path}" is not a path on HDFS; give an absolute one, with no ":", "." or ".." in it')
 
 
-def _request(address: str, method: str, path: str, operation: str, **query: str | int) -> Request:
-    _check(path)
-    return Request(method, f"{address}/webhdfs/v1{quote(path, errors='surrogateescape')}", {"op": operation, **query})
+def _url_path(path: str, *, twice: bool) -> str:
+    quoted = quote(path, errors="surrogateescape")
+    return f"/webhdfs/v1{quote(quoted) if twice else quoted}"
 
 
 def _field(reply: Reply, key: str, path: str) -> object:
