@@ -99,17 +99,17 @@ class ContainerLogs:
     ) -> Generator[bytes, None, None]:
         while True:
             was_settled = ref.app_id in self._settled
-            misses: list[_Miss] = []
+            misses: dict[LogSource, _Miss] = {}
             for source in self._sources(ref):
                 if miss := self._rest(source.name, ref):
-                    misses.append(miss)
+                    misses[source] = miss
                     continue
                 started = self._timing.monotonic()
                 try:
                     yield from read(source)
                     return
                 except (NotHere, TryAgain, BrokenLog, YarnsubmitError) as failure:
-                    misses.append(self._note(source.name, ref, failure, started))
+                    misses[source] = self._note(source.name, ref, failure, started)
             # Aggregation may have ended between our look and the ResourceManager's word, so then look once more.
             if was_settled or not self._settle(ref):
                 raise self._unavailable(ref, file, misses) from None
@@ -168,16 +168,17 @@ class ContainerLogs:
         miss = self._resting[name, ref.app_id] = _Miss(why, f"{name}: {failure}", now + rest)
         return miss
 
-    def _unavailable(self, ref: ContainerRef, file: str, misses: list[_Miss]) -> LogsUnavailable:
+    def _unavailable(self, ref: ContainerRef, file: str, misses: dict[LogSource, _Miss]) -> LogsUnavailable:
         settled = ref.app_id in self._settled
-        reasons = {miss.why for miss in misses}
-        causes = [miss.cause for miss in misses]
+        causes = [miss.cause for miss in misses.values()]
+        on_nodes = {miss.why for source, miss in misses.items() if source.is_node}
+        archives = {miss.why for source, miss in misses.items() if not source.is_node}
         if not self.live:
             causes.insert(0, "NodeManagers do not take this login, so logs come only after the end")
-        elif not any(Server.NODE_MANAGER.value in cause for cause in causes):
+        elif not on_nodes:
             causes.insert(0, "its NodeManager is not known")
-            reasons.add(_Why.ABSENT)
-        later = _Why.DOWN in reasons or (_Why.ABSENT in reasons and not settled)
+            on_nodes = {_Why.ABSENT}
+        later = _Why.DOWN in archives if settled else bool((on_nodes | archives) - {_Why.CLOSED})
         if later:
             cure = "try again in a minute"
         elif not (self._aggregated or self._site.history_server):

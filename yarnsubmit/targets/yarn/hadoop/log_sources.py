@@ -49,6 +49,7 @@ class NotHere(Exception):
 
 class LogSource(Protocol):
     name: str
+    is_node: bool
 
     def read(self, ref: ContainerRef, file: str, offset: int) -> Iterator[bytes]:
         """From `offset`, which counts from the end if negative. Nothing if the container has no such file."""
@@ -59,6 +60,7 @@ class LogServer:
 
     def __init__(self, server: Server, address: str, transport: Transport, timing: Timing) -> None:
         self.name = f"the {server.value} {address}"
+        self.is_node = server is Server.NODE_MANAGER
         self._server = server
         self._address = address
         self._transport = transport
@@ -87,7 +89,7 @@ class LogServer:
 
     def _confirm_nothing_to_read(self, ref: ContainerRef, file: str) -> None:
         """The reply is the same for an unknown file and an unknown container; the listing tells them apart."""
-        api = "node" if self._server is Server.NODE_MANAGER else "history"
+        api = "node" if self.is_node else "history"
         url = f"{self._address}/ws/v1/{api}/containers/{quote(ref.container_id, safe='')}/logs"
         with closing(self._get(url, "application/json")) as reply:
             if reply.status >= 500 and not _UNKNOWN.search(reply.message):
@@ -102,7 +104,7 @@ class LogServer:
 
     def _file_url(self, ref: ContainerRef, file: str) -> str:
         container, name = quote(ref.container_id, safe=""), quote(file, safe="")
-        if self._server is Server.NODE_MANAGER:
+        if self.is_node:
             return f"{self._address}/ws/v1/node/containers/{container}/logs/{name}"
         return f"{self._address}/ws/v1/history/containerlogs/{container}/{name}"
 
@@ -118,6 +120,7 @@ class AggregatedLogs:
     """The files that NodeManagers put on HDFS once an application has ended."""
 
     name = "HDFS"
+    is_node = False
 
     def __init__(self, hdfs: WebHdfs, site: Site, user: Callable[[], str]) -> None:
         self._hdfs = hdfs
@@ -151,7 +154,7 @@ class AggregatedLogs:
         for folder in [self._folders[ref.app_id]] if ref.app_id in self._folders else self._app_folders(ref.app_id):
             if listing := self._hdfs.listdir(folder):
                 self._folders[ref.app_id] = folder
-                sizes = {str(row.get("pathSuffix")): int(row.get("length", 0)) for row in listing}
+                sizes = {str(row.get("pathSuffix")): row["length"] for row in listing if type(row.get("length")) is int}
                 of_host = [name for name in sizes if same_host(re.sub(r"(_\d+)+(\.tmp)?$", "", name), ref.host_name())]
                 return [(f"{folder}/{name}", sizes[name]) for name in of_host or sizes if not name.endswith(".tmp")]
         return []

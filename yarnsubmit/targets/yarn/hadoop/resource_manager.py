@@ -65,7 +65,15 @@ class ResourceManager:
 
     def app(self, app_id: str) -> Json | None:
         """None only if the ResourceManager itself says that it does not know the application."""
-        return mapping(self._get(f"/apps/{quote(app_id, safe='')}", "app", about=app_id)) or None
+
+        def read(reply: Reply) -> Json | None:
+            if _is_unknown(reply, app_id):
+                return None
+            if app := mapping(_field(reply, "app")):
+                return app
+            raise _failure(reply)
+
+        return self._call_cluster("GET", f"/apps/{quote(app_id, safe='')}", read)
 
     def apps(self, *, name: str | None = None, live: bool = False) -> list[Json]:
         query = {"applicationTypes": "yarn-service", "user": self._user(), "deSelects": "resourceRequests"}
@@ -173,8 +181,10 @@ class ResourceManager:
             if _may_be_switched_off(reply):
                 try:
                     self._require_services_api(address)
-                except TryAgain:
-                    raise unknown(reply) from None
+                except (TryAgain, CredentialsError, UnreachableError):
+                    if reply.status < 500:
+                        raise
+                    raise unknown(f"{address}: {reply}") from None
             if _is_refusal(reply) or (is_verdict and _REFUSED.search(said)):
                 raise ServiceRefused(f"YARN refused {name}: {said}; correct that and submit again", said, reply.status)
             raise unknown(f"{address}: {reply}")
@@ -220,9 +230,18 @@ class ResourceManager:
         return self._services.call(attempt)
 
     def _require_services_api(self, address: str) -> None:
-        reply = self._services.send(Request("GET", f"{address}/app/v1/services/version"))
-        pass_over_standby(self._services, address, reply)
-        if reply.status in (404, 405):
+        def get(url: str) -> Reply:
+            reply = self._services.send(Request("GET", url))
+            pass_over_standby(self._services, address, reply)
+            return reply
+
+        reply = get(f"{address}/app/v1/services/version")
+        symptoms: tuple[int, ...] = (404, 405)
+        if _may_be_switched_off(reply) and address in self._cluster.addresses():
+            # Switched off, 3.1.1 gives 503, like a gateway in trouble. It counts if it lasts while the rest works.
+            _field(get(f"{cluster_api(address)}/info"), "clusterInfo")
+            reply, symptoms = get(f"{address}/app/v1/services/version"), (*symptoms, 503)
+        if reply.status in symptoms:
             raise RefusedError(
                 f"{address} does not serve the YARN Services API (HTTP {reply.status} for /app/v1); have "
                 "yarn.webapp.api-service.enable set to true on the ResourceManager, or behind a gateway set "
@@ -265,7 +284,7 @@ def _is_from_services_api(reply: Reply) -> bool:
 
 
 def _may_be_switched_off(reply: Reply) -> bool:
-    return reply.status in (404, 405, 503) and not _is_from_services_api(reply)
+    return reply.status in (404, 405, 500, 503) and not _is_from_services_api(reply)
 
 
 def _read_ending(reply: Reply) -> None:
