@@ -1,5 +1,6 @@
 from hypothesis import settings
 
+from tests.sites import site  # noqa: F401
 from tests.testbed.fixtures import (  # noqa: F401
     clusters,
     pytest_collection_modifyitems,

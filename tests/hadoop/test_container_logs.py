@@ -6,7 +6,8 @@ import pytest
 from tests.hadoop.fake_hdfs import FakeHdfs
 from tests.hadoop.files import framed, tfile, token, token_file
 from tests.hadoop.servers import APP_ID, HANG_UP, INFO, Answer, Clock, connect, java_error
-from yarnsubmit.targets.yarn.hadoop.container_logs import ContainerRef, LogsUnavailable
+from yarnsubmit.targets.logs import LogsUnavailable
+from yarnsubmit.targets.yarn.hadoop.log_sources import ContainerRef
 
 CONTAINER = "container_1798177747693_0016_01_000002"
 LOG = random.Random(1).randbytes(300_000)
@@ -67,14 +68,14 @@ def test_a_poll_that_finds_nothing_new_is_one_small_request(serve, logs):
 
 def test_a_tail_and_a_file_that_is_not_there(serve, logs):
     ref, reader = on(serve(with_log(LOG))), logs()
-    assert [reader.tail(ref, "stdout.txt", size) for size in (0, 10, 10**6)] == [b"", LOG[-10:], LOG]
+    assert reader.length(ref, "stdout.txt") == len(LOG)
     assert list(reader.read(ref, "other.txt")) == []
 
 
 def test_a_bare_host_is_looked_up(serve, logs):
     ours, other = serve(with_log(LOG)), serve(with_log(b""))
     nodes = [{"nodeHostName": name, "nodeHTTPAddress": node.address} for name, node in (("n1", other), ("n2.x", ours))]
-    assert logs(nodes=nodes).tail(ContainerRef(APP_ID, CONTAINER, host="n2"), "stdout.txt", 5) == LOG[-5:]
+    assert logs(nodes=nodes).length(ContainerRef(APP_ID, CONTAINER, host="n2"), "stdout.txt") == len(LOG)
     assert other.seen == []
 
 
@@ -93,7 +94,7 @@ def test_with_tokens_alone_logs_come_from_hdfs(serve, logs, tmp_path, layout, co
     environ = {"HADOOP_TOKEN_FILE_LOCATION": str(tmp_path / "tokens")}
     reader = logs(webhdfs=[hdfs.name_node.url], history_server=closed.url, environ=environ)
     assert b"".join(reader.read(on(closed), "stdout.txt", 5)) == LOG[5:]
-    assert reader.tail(on(closed), "stdout.txt", 5) == LOG[-5:]
+    assert reader.length(on(closed), "stdout.txt") == len(LOG)
     assert list(reader.read(on(closed), "other.txt")) == []
     assert closed.seen == []
 
@@ -111,13 +112,13 @@ def test_with_tokens_alone_logs_come_from_hdfs(serve, logs, tmp_path, layout, co
 )
 def test_whether_to_ask_again(serve, logs, node, app, later, words):
     with pytest.raises(LogsUnavailable, match=words) as raised:
-        logs(app).tail(on(serve(node)), "stdout.txt", 5)
+        logs(app).length(on(serve(node)), "stdout.txt")
     assert raised.value.later is later
 
 
 def test_a_lost_node_is_not_waited_for_once_aggregation_is_over(serve, logs):
     with pytest.raises(LogsUnavailable) as raised:
-        logs(AGGREGATED, webhdfs=[FakeHdfs(serve).name_node.url]).tail(on(serve(HANG_UP)), "stdout.txt", 5)
+        logs(AGGREGATED, webhdfs=[FakeHdfs(serve).name_node.url]).length(on(serve(HANG_UP)), "stdout.txt")
     assert raised.value.later is False
 
 
@@ -126,7 +127,7 @@ def test_a_failing_source_is_left_alone_for_a_while(serve, logs):
     reader = logs(clock=clock)
     for _ in range(3):
         with pytest.raises(LogsUnavailable):
-            reader.tail(on(node), "stdout.txt", 5)
+            reader.length(on(node), "stdout.txt")
     assert (len(node.seen), clock.pauses) == (1, [])
     node.answer, clock.now = with_log(LOG), 61
-    assert reader.tail(on(node), "stdout.txt", 5) == LOG[-5:]
+    assert reader.length(on(node), "stdout.txt") == len(LOG)

@@ -8,7 +8,9 @@ import pytest
 
 from tests.hadoop.on_edge import connect_here, on_edge
 from tests.testbed.system import wait_for
-from yarnsubmit.targets.yarn.hadoop.container_logs import ContainerRef, LogsUnavailable
+from yarnsubmit.errors import UnreachableError
+from yarnsubmit.targets.logs import LogsUnavailable
+from yarnsubmit.targets.yarn.hadoop.log_sources import ContainerRef
 
 SCRIPT = r"""
 : > "$LOG_DIR/empty"
@@ -36,22 +38,20 @@ def start_container(hadoop, name):
     app_id = hadoop.rm.create_service({"name": name, "version": "1", "lifetime": 600, "components": [component]})
 
     def worker():
-        for attempt in hadoop.rm.attempts(app_id):
-            for container in hadoop.rm.containers(app_id, attempt["appAttemptId"]):
-                if not container["containerId"].endswith("_000001"):
-                    return container
-        return None
+        with suppress(UnreachableError):
+            components = hadoop.rm.service(name)["components"]
+            return components and components[0]["containers"]
 
-    container = wait_for("the container", worker)
-    return ContainerRef(app_id, container["containerId"], host=container["assignedNodeId"].partition(":")[0])
+    (container,) = wait_for("the container", worker)
+    return ContainerRef(app_id, container["id"], host=container["bare_host"])
 
 
 def check_every_kind_of_read(logs, ref):
     assert b"".join(logs.read(ref, "stdout.txt")) == EXPECTED
     assert b"".join(logs.read(ref, "stdout.txt", 2_000_000)) == EXPECTED[2_000_000:]
     assert b"".join(logs.read(ref, "stdout.txt", len(EXPECTED))) == b""
-    assert logs.tail(ref, "stdout.txt", 70) == EXPECTED[-70:]
-    assert logs.tail(ref, "empty", 70) == b""
+    assert logs.length(ref, "stdout.txt") == len(EXPECTED)
+    assert logs.length(ref, "empty") == 0
     assert list(logs.read(ref, "never-written")) == []
 
 
@@ -79,7 +79,7 @@ def follow_and_read_again(webhdfs):
     check_every_kind_of_read(connect_here(addresses).logs, ContainerRef(ref.app_id, ref.container_id))
 
     with pytest.raises(LogsUnavailable) as raised:
-        hadoop.logs.tail(ContainerRef(ref.app_id, f"{ref.container_id[:-2]}99", host=ref.host), "stdout.txt", 10)
+        hadoop.logs.length(ContainerRef(ref.app_id, f"{ref.container_id[:-2]}99", host=ref.host), "stdout.txt")
     return raised.value.later
 
 

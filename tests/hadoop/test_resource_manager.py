@@ -28,7 +28,7 @@ def rm(serve):
 
 def test_only_the_resource_managers_own_word_makes_an_application_unknown(rm):
     client, _ = rm(UNKNOWN_APP)
-    assert (client.app(APP_ID), client.attempts(APP_ID), client.kill(APP_ID, "why")) == (None, [], None)
+    assert (client.app(APP_ID), client.kill(APP_ID, "why")) == (None, None)
     for other in (Answer(404, "<html>Not Found</html>"), java_error(404, "NotFoundException", "null for uri: /x")):
         with pytest.raises(UnreachableError, match="HTTP 404"):
             rm(other)[0].app(APP_ID)

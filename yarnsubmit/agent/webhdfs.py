@@ -53,7 +53,7 @@ class WebHdfsStore(Store):
     def __init__(self, settings: Json, prefix: str, patience: float) -> None:
         super().__init__(prefix, patience)
         self._path: str = settings["path"].rstrip("/")
-        self._ca = native_path(settings["ca"]) if settings.get("ca") else None
+        self._ca = os.path.expanduser(native_path(settings["ca"])) if settings.get("ca") else None
         logins = _logins(settings.get("user"))
         self._routes = [(base.rstrip("/"), login) for login in logins for base in settings["webhdfs"]]
 

@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from yarnsubmit.model.scalars import null_as_empty
 
 
 class Written(BaseModel):
     """What people write: an unknown key is an error."""
 
-    # Building a validator costs more than a whole `status` call may, so each is built at its first use.
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", defer_build=True, use_attribute_docstrings=False, populate_by_name=False
-    )
+    # Each validator is built at its first use, so that a command pays only for the models that it needs.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand(cls, value: Any) -> Any:
+        value = null_as_empty(value)
+        return value if isinstance(value, dict | list | BaseModel) else cls.long_form(value)
+
+    @classmethod
+    def long_form(cls, scalar: Any) -> Any:
+        """The mapping that a single value stands for, in a model that has a short form."""
+        return scalar
 
 
 class Stored(BaseModel):

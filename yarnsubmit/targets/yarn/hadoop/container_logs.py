@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import TypeVar
 
 from yarnsubmit.errors import UnreachableError, YarnsubmitError
+from yarnsubmit.targets.logs import LogsUnavailable
 from yarnsubmit.targets.yarn.hadoop.log_frames import BrokenLog
 from yarnsubmit.targets.yarn.hadoop.log_sources import AggregatedLogs, ContainerRef, LogServer, LogSource, NotHere
 from yarnsubmit.targets.yarn.hadoop.login import Server, TokenLogin
@@ -20,24 +21,12 @@ from yarnsubmit.targets.yarn.hadoop.transport import Transport
 from yarnsubmit.targets.yarn.hadoop.urls import same_host
 from yarnsubmit.targets.yarn.hadoop.webhdfs import WebHdfs
 
-__all__ = ["ContainerLogs", "ContainerRef", "LogsUnavailable"]
-
 T = TypeVar("T")
 
 _LONGEST_REST = 60.0
 _REST_PER_SECOND_LOST = 10  # so a dead source takes about a tenth of a follower's time
 _FINAL_STATES = ("FINISHED", "FAILED", "KILLED")
 _AGGREGATION_PENDING = ("NOT_START", "RUNNING", "RUNNING_WITH_FAILURE")
-
-
-class LogsUnavailable(YarnsubmitError):
-    """No source can serve the log. `later` says whether asking again may help."""
-
-    exit_code = UnreachableError.exit_code
-
-    def __init__(self, message: str, *, later: bool) -> None:
-        super().__init__(message)
-        self.later = later
 
 
 class _Why(Enum):
@@ -88,15 +77,12 @@ class ContainerLogs:
 
         return self._from_any_source(ref, file, resume)
 
-    def tail(self, ref: ContainerRef, file: str, size: int) -> bytes:
-        """The last `size` bytes at most."""
-        if size <= 0:
-            return b""
-        return b"".join(self._from_any_source(ref, file, lambda source: list(source.read(ref, file, -size))))
+    def length(self, ref: ContainerRef, file: str) -> int:
+        return sum(self._from_any_source(ref, file, lambda source: [source.length(ref, file)]))
 
     def _from_any_source(
-        self, ref: ContainerRef, file: str, read: Callable[[LogSource], Iterable[bytes]]
-    ) -> Generator[bytes, None, None]:
+        self, ref: ContainerRef, file: str, read: Callable[[LogSource], Iterable[T]]
+    ) -> Generator[T, None, None]:
         while True:
             was_settled = ref.app_id in self._settled
             misses: dict[LogSource, _Miss] = {}

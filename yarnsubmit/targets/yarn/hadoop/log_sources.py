@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 from urllib.parse import quote
 
 from yarnsubmit.errors import CredentialsError, RefusedError
@@ -16,11 +16,13 @@ from yarnsubmit.targets.yarn.hadoop.log_frames import BrokenLog, Frame
 from yarnsubmit.targets.yarn.hadoop.login import Server
 from yarnsubmit.targets.yarn.hadoop.reply import Reply, TryAgain, rows
 from yarnsubmit.targets.yarn.hadoop.site import Site
-from yarnsubmit.targets.yarn.hadoop.tfile import TFile, UnsupportedLog
+from yarnsubmit.targets.yarn.hadoop.tfile import ArchivedLog, TFile, UnsupportedLog
 from yarnsubmit.targets.yarn.hadoop.timing import Timing
 from yarnsubmit.targets.yarn.hadoop.transport import Request, Transport
 from yarnsubmit.targets.yarn.hadoop.urls import same_host
 from yarnsubmit.targets.yarn.hadoop.webhdfs import WebHdfs
+
+T = TypeVar("T")
 
 _FIRST_TAIL_BYTES = 256
 _MAX_TAIL_REQUESTS = 8
@@ -52,7 +54,10 @@ class LogSource(Protocol):
     is_node: bool
 
     def read(self, ref: ContainerRef, file: str, offset: int) -> Iterator[bytes]:
-        """From `offset`, which counts from the end if negative. Nothing if the container has no such file."""
+        """Nothing if the container has no such file."""
+
+    def length(self, ref: ContainerRef, file: str) -> int:
+        """0 if the container has no such file."""
 
 
 class LogServer:
@@ -67,7 +72,7 @@ class LogServer:
         self._timing = timing
 
     def read(self, ref: ContainerRef, file: str, offset: int) -> Iterator[bytes]:
-        tail = None if offset == 0 else -offset if offset < 0 else _FIRST_TAIL_BYTES
+        tail = _FIRST_TAIL_BYTES if offset else None
         known_length = None
         for _ in range(_MAX_TAIL_REQUESTS):
             with closing(self._get(self._file_url(ref, file), "text/plain", tail)) as reply:
@@ -77,8 +82,8 @@ class LogServer:
                 except BrokenLog:
                     self._confirm_nothing_to_read(ref, file)
                     return
-                if offset < 0 or frame.start <= offset:
-                    yield from frame.content(max(offset, frame.start))
+                if frame.start <= offset:
+                    yield from frame.content(offset)
                     next(chunks, None)  # reaching the reply's end keeps the connection for the next poll
                     return
             # The log may grow again before the next request, so ask for more than is missing.
@@ -86,6 +91,14 @@ class LogServer:
             growth = frame.log_length - (known_length or frame.log_length)
             tail, known_length = missing + max(missing // 2, 2 * growth) + _FIRST_TAIL_BYTES, frame.log_length
         raise TryAgain("the log grows faster than it can be followed")
+
+    def length(self, ref: ContainerRef, file: str) -> int:
+        with closing(self._get(self._file_url(ref, file), "text/plain", 1)) as reply:
+            try:
+                return Frame(reply.chunks() if reply.status == 200 else iter(()), 1).log_length
+            except BrokenLog:
+                self._confirm_nothing_to_read(ref, file)
+                return 0
 
     def _confirm_nothing_to_read(self, ref: ContainerRef, file: str) -> None:
         """The reply is the same for an unknown file and an unknown container; the listing tells them apart."""
@@ -129,12 +142,18 @@ class AggregatedLogs:
         self._folders: dict[str, str] = {}
 
     def read(self, ref: ContainerRef, file: str, offset: int) -> Iterator[bytes]:
+        return self._from_log(ref, file, lambda log: log.content(offset))
+
+    def length(self, ref: ContainerRef, file: str) -> int:
+        return sum(self._from_log(ref, file, lambda log: [log.length]))
+
+    def _from_log(self, ref: ContainerRef, file: str, take: Callable[[ArchivedLog], Iterable[T]]) -> Iterator[T]:
         container_found = False
         for path, size in self._node_files(ref):
             archive = TFile(partial(self._read_range, path), size)
             try:
                 if log := archive.find(ref.container_id, file):
-                    yield from log.content(offset if offset >= 0 else max(0, log.length + offset))
+                    yield from take(log)
                     return
             except BrokenLog as fault:
                 cure = "; set history_server to read it" if isinstance(fault, UnsupportedLog) else ""

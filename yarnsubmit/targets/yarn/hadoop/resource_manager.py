@@ -83,22 +83,6 @@ class ResourceManager:
             query["states"] = _LIVE_STATES
         return [app for app in rows(self._get("/apps", "apps", query), "app") if name in (None, app.get("name"))]
 
-    def attempts(self, app_id: str) -> list[Json]:
-        return rows(self._get(f"/apps/{quote(app_id, safe='')}/appattempts", "appAttempts", about=app_id), "appAttempt")
-
-    def containers(self, app_id: str, attempt_id: str) -> list[Json]:
-        """The live containers of an attempt, the application master's among them."""
-
-        def read(reply: Reply) -> list[Json]:
-            if reply.status == 200 and (reply.json or reply.body.strip() in (b"{}", b"null")):
-                return rows(reply.json.get("containers", reply.json), "container")
-            if reply.exception.endswith("NotFoundException"):
-                return []
-            raise _failure(reply)
-
-        path = f"/apps/{quote(app_id, safe='')}/appattempts/{quote(attempt_id, safe='')}/containers"
-        return self._call_cluster("GET", path, read)
-
     def nodes(self) -> list[Json]:
         return rows(self._get("/nodes", "nodes"), "node")
 

@@ -1,0 +1,222 @@
+"""A place to run jobs, as a user has it: a folder with a profile, and the real command line."""
+
+import json
+import re
+import subprocess
+import sys
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from tests.testbed import processes, unavailable
+from tests.testbed.hadoop.docker import THIN_IMAGE
+from tests.testbed.system import CHECKOUT, SYSTEM_PATH, wait_for
+
+YARNSUBMIT = [sys.executable, "-m", "yarnsubmit"]
+SPECS = CHECKOUT / "specs"
+
+
+def tensorflow_path():
+    folder = CHECKOUT / ".venv-tensorflow/bin"
+    if not (folder / "tensorboard").exists():
+        unavailable("TensorFlow is not installed in .venv-tensorflow; `make test` does that")
+    return f"{folder}:{SYSTEM_PATH}"
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def expect(self, code):
+        assert self.code == code, f"exit {self.code}\n--- stdout\n{self.out}\n--- stderr\n{self.err}"
+        assert 'Traceback (most recent call last):\n  File "' + str(CHECKOUT) not in self.err
+        return self
+
+
+def replicas(status):
+    return {replica["name"]: (replica["state"], replica["exit_code"]) for replica in status["replicas"]}
+
+
+class Site:
+    """Jobs find the folder `shared` at $SHARED. Each test has its own, and its own job name."""
+
+    image = None
+
+    def __init__(self, folder, shared, env):
+        self.folder, self.shared, self.env = folder, shared, env
+        self.name = f"t{uuid.uuid4().hex[:10]}"
+        self.profile = {
+            "target": self.target,
+            "env": {"PATH": SYSTEM_PATH},
+            "volumes": {"shared": {"host_path": str(shared)}},
+        }
+        self.clients = []
+        shared.mkdir(parents=True)
+        shared.chmod(0o777)
+        self.configure()
+
+    def configure(self, **keys):
+        self.profile = {key: value for key, value in (self.profile | keys).items() if value is not None}
+        self.write("yarnsubmit.yaml", json.dumps({"default": "here", "profiles": {"here": self.profile}}))
+
+    def write(self, name, text, mode=0o644):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        path.chmod(mode)
+        return path
+
+    def job(self, command=None, **keys):
+        """Write a job file. A key whose value is None is left out."""
+        env = {"SHARED": "${{ volumes.shared }}", "TEST_MARK": self.name, **keys.pop("env", {})}
+        defaults = {"name": self.name, "image": self.image, "command": command, "env": env, "timeout": "10m"}
+        defaults |= {"resources": {"memory": "256Mi"}, "volumes": {"shared": "/shared"}}
+        return self.write("job.json", json.dumps({k: v for k, v in (defaults | keys).items() if v is not None}))
+
+    def command(self, argv):
+        return argv
+
+    def start(self, *words, env=None, **options):
+        argv = self.command([*YARNSUBMIT, *map(str, words)])
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        client = subprocess.Popen(argv, cwd=self.folder, env=env or self.env, **pipes | options)
+        self.clients.append(client)
+        return client
+
+    def finish(self, client, timeout=420):
+        out, err = client.communicate(timeout=timeout)
+        return Result(client.returncode, out.decode(errors="replace"), err.decode(errors="replace"))
+
+    def run(self, *words, env=None):
+        return self.finish(self.start(*words, env=env))
+
+    def submit(self, job, *words, code=0):
+        """Returns the status."""
+        return self.run("submit", job, "-o", "json", *words).expect(code).json
+
+    def status(self, run=None):
+        return self.run("status", run or self.name, "-o", "json").expect(0).json
+
+    def wait(self, code, run=None):
+        return self.run("wait", run or self.name, "-o", "json").expect(code).json
+
+    def logs(self, *words):
+        return self.run("logs", self.name, *words).expect(0).out
+
+    def await_files(self, *names):
+        wait_for(f"{names} in the shared folder", lambda: all((self.shared / name).exists() for name in names), 300)
+
+    def read(self, name):
+        return (self.shared / name).read_text()
+
+    def processes(self):
+        """Of this test's jobs, by the variable that each of them has."""
+        pids = (int(path.name) for path in Path("/proc").iterdir() if path.name.isdecimal())
+        return [pid for pid in pids if f"TEST_MARK={self.name}" in processes.read(pid, "environ")]
+
+    def await_nothing_left(self):
+        """With no client's help."""
+        wait_for("the job's processes to end", lambda: not self.processes(), 120)
+
+    def close(self):
+        for client in self.clients:
+            client.kill()
+            client.communicate()
+
+
+class LocalSite(Site):
+    target = "local"
+
+    def __init__(self, folder):
+        env = {"PATH": SYSTEM_PATH, "LANG": "C.UTF-8", "HOME": str(folder / "home")}
+        super().__init__(folder, folder / "shared", env)
+
+    def secret(self, value):
+        return {"file": str(self.write("secret", value, 0o600))}
+
+    def close(self):
+        super().close()
+        for run in self.run("list", "-o", "json").json if self.processes() else ():
+            self.run("stop", run["name"])
+
+
+class YarnSite(Site):
+    target = "yarn"
+
+    def __init__(self, folder, cluster):
+        self.cluster = cluster
+        self.image = THIN_IMAGE if cluster.docker and not cluster.secure else None
+        super().__init__(folder, cluster.volumes / "rw" / uuid.uuid4().hex, cluster.login())
+        if cluster.secure:
+            principal = {"principal": "alice/_HOST@TEST", "keytab": f"file://{cluster.keytab('alice')}"}
+            self.configure(ca_bundle=str(cluster.ca_bundle), kerberos=principal)
+
+    def command(self, argv):
+        return self.cluster.command(argv, self.folder)
+
+    def secret(self, value):
+        self.cluster.hdfs_put(path := f"/user/alice/secrets/{self.name}", value, mode=0o600)
+        return {"hdfs": path}
+
+    def apps(self, query=""):
+        """Every application of this test, oldest first."""
+        status, body = self.cluster.rest("GET", f"/ws/v1/cluster/apps?deSelects=resourceRequests{query}")
+        assert status == 200, body
+        found = (json.loads(body)["apps"] or {}).get("app", [])
+        return sorted((app for app in found if self.name in app["name"]), key=lambda app: app["id"])
+
+    def live_apps(self):
+        return self.apps("&states=NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING")
+
+    def await_nothing_left(self):
+        wait_for("the application to end", lambda: not self.live_apps(), 240, pause=1)
+        super().await_nothing_left()
+
+    def service_exists(self, name):
+        return self.cluster.rest("GET", f"/app/v1/services/{name}")[0] != 404
+
+    def record_exists(self, name):
+        listing = self.cluster.rest(
+            "GET", f"{self.cluster.webhdfs_url}/webhdfs/v1/user/alice/.yarnsubmit/runs/{name}?op=LISTSTATUS"
+        )
+        return listing[0] != 404
+
+    def master_pids(self, app_id):
+        number = re.escape(app_id.removeprefix("application"))
+        masters = self.cluster.processes("ServiceMaster")
+        return [
+            pid for pid in masters if re.search(rf"CONTAINER_ID=container\w*{number}_", processes.read(pid, "environ"))
+        ]
+
+    def close(self):
+        super().close()
+        for app in self.live_apps() if self.cluster.pid("rm1") or self.cluster.ha else ():
+            self.cluster.rest("PUT", f"/ws/v1/cluster/apps/{app['id']}/state", json={"state": "KILLED"})
+
+
+def on(*names):
+    """Run a test on each of these sites."""
+    sites = [pytest.param(name, marks=[] if name == "local" else [pytest.mark.cluster]) for name in names]
+    return pytest.mark.parametrize("site", sites, indirect=True)
+
+
+YARN = ("yarn-3.4.2", "yarn-3.1.1", "yarn-docker")
+everywhere = on("local", *YARN)
+# For what the runner alone decides: one site of each target.
+on_each_target = on("local", "yarn-3.4.2")
+
+
+@pytest.fixture
+def site(request, tmp_path):
+    name = getattr(request, "param", "local")
+    place = LocalSite(tmp_path) if name == "local" else YarnSite(tmp_path, request.getfixturevalue("clusters")(name))
+    yield place
+    place.close()

@@ -1,0 +1,3 @@
+from yarnsubmit.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""The command line: the only code that prints or exits."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+from types import FrameType
+
+
+class Interrupted(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.exit_code = 128 + number
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _interrupt)
+    # A quarter of a short command's time would go to collecting garbage during imports, and to a search for plugins.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    try:
+        from yarnsubmit.cli.app import run
+
+        run()
+    except Interrupted as interruption:
+        raise SystemExit(interruption.exit_code) from None
+    finally:
+        gc.freeze()
+
+
+def _interrupt(number: int, _frame: FrameType | None) -> None:
+    # A scheduler may signal twice, and must not cut short our stopping of the job. A second Ctrl-C may.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    raise Interrupted(number)

@@ -1,0 +1,99 @@
+"""The commands, and how an error becomes a message and an exit code."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from yarnsubmit import __version__
+from yarnsubmit.cli import Interrupted, files, runs, submitting
+from yarnsubmit.cli.options import Common, with_common_options
+from yarnsubmit.cli.terminal import say
+from yarnsubmit.errors import InvalidError, YarnsubmitError
+
+COMMANDS: dict[str, Callable[..., int | None]] = {
+    "init": files.init,
+    "validate": files.validate,
+    "render": files.render,
+    "submit": submitting.submit,
+    "status": runs.status,
+    "wait": submitting.wait,
+    "logs": runs.logs,
+    "list": runs.list_runs,
+    "stop": runs.stop,
+    "delete": runs.delete,
+    "prune": runs.prune,
+    "tensorboard": submitting.tensorboard,
+    "schema": files.schema,
+}
+
+
+def build(only: str | None = None) -> typer.Typer:
+    """With `only`, just that command: reading a command's signature takes time."""
+    app = typer.Typer(
+        name="yarnsubmit",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_root)
+    for name, command in COMMANDS.items():
+        if only in (None, name):
+            app.command(name)(with_common_options(_guarded(command)))
+    return app
+
+
+def run() -> None:
+    asked = "".join(sys.argv[1:2])
+    build(asked if asked in COMMANDS else None)(prog_name="yarnsubmit")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        say(f"yarnsubmit {__version__}", result=True)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Run TensorFlow training on Hadoop YARN from one job file."""
+
+
+def _guarded(command: Callable[..., int | None]) -> Callable[..., None]:
+    @wraps(command)
+    def guarded(common: Common, **arguments: Any) -> None:
+        try:
+            with common.printer:
+                code = command(common, **arguments) or 0
+        except Interrupted as interruption:
+            code = interruption.exit_code
+        except BrokenPipeError:  # as with `yarnsubmit logs | head`
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            code = 141
+        except Exception as error:
+            code = _report(error, debug=common.debug)
+        raise typer.Exit(code)
+
+    return guarded
+
+
+def _report(error: Exception, *, debug: bool) -> int:
+    if debug:
+        import traceback
+
+        say("".join(traceback.format_exception(error)))
+    if isinstance(error, YarnsubmitError):
+        say(str(error) if isinstance(error, InvalidError) and error.problems else f"error: {error}")
+        return error.exit_code
+    say(f"error: a bug in yarnsubmit ({type(error).__name__}: {error}); please report it, with the output of --debug")
+    return YarnsubmitError.exit_code

@@ -1,0 +1,145 @@
+"""Commands that work on files: init, validate, render, schema."""
+
+from __future__ import annotations
+
+import json
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from yarnsubmit.cli.options import Common, File, Format, Offline, Settings, settings_of
+from yarnsubmit.cli.terminal import say, write
+from yarnsubmit.errors import ConflictError, InvalidError, Problem, RefusedError, UsageError
+
+if TYPE_CHECKING:
+    from yarnsubmit.loading.choice import Choice
+    from yarnsubmit.targets.base import Target
+
+_STARTER = """\
+# Rehearse it here:  yarnsubmit submit {file} --target local
+# Run it on YARN:    yarnsubmit submit {file}
+version: 1
+name: {name}
+# image: registry.example.com/ml/tensorflow:gpu  # without one, YARN runs a plain process
+# code: ./src                                    # each replica starts in a copy of it
+params: {{epochs: 5}}                              # --set epochs=10
+command: echo training for ${{{{ params.epochs }}}} epochs
+resources: {{cpus: 1, memory: 2Gi, gpus: 0}}
+timeout: 6h
+"""
+
+
+class SchemaName(str, Enum):
+    job = "job"
+    profile = "profile"
+    yarn_service = "yarn-service"
+
+
+def init(
+    common: Offline,
+    file: Annotated[Path, typer.Argument(metavar="[FILE]", readable=False)] = Path("job.yaml"),
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The job's name.")] = "train",
+) -> None:
+    """Write a starter job file."""
+    import shlex
+
+    from yarnsubmit.cli.terminal import printable
+
+    if file.suffix.lower() == ".json" or not (name.strip() and name.isprintable()):
+        raise UsageError(
+            "init writes YAML, for a job with a printable name; try: yarnsubmit init job.yaml --name train"
+        )
+    text = _STARTER.format(
+        file=printable(shlex.quote(str(file))).replace("\n", " "),
+        name=name
+        if name.replace("-", "_").isidentifier() and name.lower() != "null"
+        else json.dumps(name, ensure_ascii=False),
+    )
+    try:
+        with file.open("x", encoding="utf-8") as output:
+            output.write(text)
+    except FileExistsError:
+        raise ConflictError(f"{file} exists already; name another file") from None
+    except OSError as error:
+        raise RefusedError(f"cannot write {file}: {error.strerror}") from None
+    common.printer.note(f"wrote {file}; try: yarnsubmit submit {shlex.quote(str(file))} --target local")
+
+
+def validate(
+    common: Common,
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Job files, profiles, Yarnfiles.", readable=False)
+    ],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    settings: Settings = None,
+    output: Annotated[
+        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
+    ] = Format.text,
+) -> int:
+    """Check files offline, and report every problem with its place."""
+    from dataclasses import asdict
+
+    from yarnsubmit.loading.choice import choose
+    from yarnsubmit.loading.document import read_document
+    from yarnsubmit.runner.preparation import problems
+    from yarnsubmit.targets.registry import open_target
+
+    if output is Format.properties:
+        raise UsageError("validate prints text or json")
+    values, surroundings = settings_of(settings), common.surroundings
+    places: dict[Path, tuple[Choice | None, Target | None]] = {}
+    found: dict[Problem, None] = {}
+    for path in files:
+        try:
+            document = read_document(path)
+            if document.kind != "profile" and document.folder not in places:
+                choice = choose(common.where, document.folder, surroundings.environ, common.printer.warn)
+                places[document.folder] = choice, open_target(choice.profile, surroundings) if choice else None
+            found |= dict.fromkeys(problems(document, values, *places.get(document.folder, (None, None))))
+        except InvalidError as error:
+            found |= dict.fromkeys(error.problems or [Problem(str(path), 1, 1, str(error), "bad-setup")])
+    failed = any(strict or problem.severity == "error" for problem in found)
+    if output is Format.json:
+        say(
+            json.dumps({"valid": not failed, "problems": [asdict(problem) for problem in found]}, indent=2), result=True
+        )
+    elif found and (failed or not common.printer.quiet):
+        say("\n".join(map(str, found)))
+    elif not found:
+        common.printer.note(f"{files[0]} is valid" if len(files) == 1 else f"{len(files)} files are valid")
+    return InvalidError.exit_code if failed else 0
+
+
+def render(
+    common: Common,
+    file: File,
+    settings: Settings = None,
+    run_id: Annotated[str | None, typer.Option(metavar="ID", help="Default: the job's name alone.")] = None,
+    stage: Annotated[bool, typer.Option("--stage", help="Upload the files that the documents refer to.")] = False,
+) -> None:
+    """Print the native documents that submit would send."""
+    from yarnsubmit.loading.document import read_document
+    from yarnsubmit.runner.operations import render_document
+
+    document = read_document(file)
+    text = render_document(
+        document, settings_of(settings), common.where, common.surroundings, run_id=run_id, stage=stage
+    )
+    common.printer.close()
+    write(text.encode(), result=True)
+
+
+def schema(common: Offline, name: Annotated[SchemaName, typer.Argument(metavar="job|profile|yarn-service")]) -> None:
+    """Print a JSON Schema."""
+    from yarnsubmit.model.job import Job
+    from yarnsubmit.model.profile import Profiles
+    from yarnsubmit.model.schema import json_schema
+    from yarnsubmit.targets.yarn.schema import schema_text
+
+    if name is SchemaName.yarn_service:
+        text = schema_text()
+    else:
+        text = json.dumps(json_schema(Job if name is SchemaName.job else Profiles), indent=2) + "\n"
+    write(text.encode(), result=True)

@@ -1,0 +1,61 @@
+"""Where replicas' output goes: to a stream, in whole and prefixed lines, and to files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from yarnsubmit.errors import UsageError
+
+if TYPE_CHECKING:
+    from yarnsubmit.runner.following import Source
+    from yarnsubmit.targets.surroundings import Observer
+
+_LONGEST_LINE = 2**20
+
+
+class JobOutput:
+    def __init__(self, show: Callable[[bytes], None] | None, folder: Path | None, observer: Observer) -> None:
+        self._show, self._folder, self._observer = show, folder, observer
+        self._unfinished: dict[Source, bytes] = {}
+        self._saved: set[Path] = set()
+        if folder:
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise UsageError(f"--logs-dir: cannot make {folder}: {error.strerror}") from None
+            if not os.access(folder, os.W_OK | os.X_OK):
+                raise UsageError(f"--logs-dir: cannot write to {folder}")
+
+    def __enter__(self) -> JobOutput:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for source, rest in self._unfinished.items():
+            self._emit(source, rest and rest + b"\n")
+
+    def __call__(self, source: Source, chunk: bytes) -> None:
+        if self._folder:
+            self._save(self._folder, source, chunk)
+        lines, newline, rest = (self._unfinished.get(source, b"") + chunk).rpartition(b"\n")
+        self._emit(source, lines + newline)
+        if len(rest) > _LONGEST_LINE:
+            self._emit(source, rest + b"\n")
+        self._unfinished[source] = b"" if len(rest) > _LONGEST_LINE else rest
+
+    def _emit(self, source: Source, lines: bytes) -> None:
+        if self._show and lines:
+            prefix = b"" if source.alone else f"[{source.replica}] ".encode()
+            self._show(prefix + lines[:-1].replace(b"\n", b"\n" + prefix) + b"\n")
+
+    def _save(self, folder: Path, source: Source, chunk: bytes) -> None:
+        attempt = f".attempt-{source.attempt}" * (source.attempt > 1)
+        path = folder / f"{source.replica.replace('/', '_')}{attempt}.{source.stream}.log"
+        try:
+            with path.open("ab" if path in self._saved else "wb") as file:
+                file.write(chunk)
+            self._saved.add(path)
+        except OSError as error:
+            self._observer.warn_once("logs-dir", f"cannot save {path}: {error.strerror}")

@@ -1,0 +1,124 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import inspect
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_type_hints
+
+import typer
+
+from yarnsubmit.errors import UsageError
+
+if TYPE_CHECKING:
+    from yarnsubmit.cli.printer import Printer
+    from yarnsubmit.loading.choice import Where
+    from yarnsubmit.targets.base import Target
+    from yarnsubmit.targets.surroundings import Surroundings
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    properties = "properties"
+
+
+Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's name, or a job's for its newest run.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A job file or a native Yarnfile.", readable=False)]
+Output = Annotated[Format, typer.Option("--output", "-o", case_sensitive=False, help="The form of the result.")]
+Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set a parameter. Repeatable.")]
+WaitTimeout = Annotated[str | None, typer.Option(metavar="DURATION", help="Then exit with 7; the job goes on.")]
+LogsDir = Annotated[Path | None, typer.Option(metavar="DIR", help="Also save each replica's logs in this folder.")]
+
+
+def _option(kind: Any, *names: str, **settings: Any) -> Any:
+    return Annotated[kind, typer.Option(*names, **settings)]
+
+
+_WHERE = {
+    "config": _option(str | None, "--config", metavar="FILE", help="The profile file. Or YARNSUBMIT_CONFIG."),
+    "profile": _option(str | None, "--profile", metavar="NAME", help="The profile. Or YARNSUBMIT_PROFILE."),
+    "target": _option(str | None, "--target", metavar="yarn|local", help="The kind of cluster; needs no profile file."),
+    "resource_managers": _option(list[str] | None, "--rm", metavar="URL", help="A ResourceManager. Repeatable."),
+    "user": _option(str | None, "--user", metavar="NAME", help="The user, on a cluster without Kerberos."),
+    "queue": _option(str | None, "--queue", metavar="NAME", help="The queue; outranks the job file and the profile."),
+}
+_VERBOSITY = {
+    "quiet": _option(bool, "--quiet", "-q", help="Print nothing on success, unless -o asks for it."),
+    "debug": _option(bool, "--debug", help="Show requests and tracebacks."),
+}
+
+
+@dataclass(frozen=True)
+class Common:
+    printer: Printer
+    debug: bool
+    _where: dict[str, Any]
+
+    @property
+    def where(self) -> Where:
+        from yarnsubmit.loading.choice import Where
+
+        return Where(**self._where)
+
+    @property
+    def surroundings(self) -> Surroundings:
+        from yarnsubmit.targets.surroundings import Surroundings
+
+        return Surroundings(self.printer)
+
+    def target(self) -> Target:
+        from yarnsubmit.runner.operations import connect
+
+        return connect(self.where, self.surroundings)[1]
+
+
+# For the first parameter of a command that has no use for a cluster.
+Offline = Annotated[Common, "offline"]
+
+
+def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give typer the shared options in place of the command's first parameter, which then gets their values."""
+    hints = get_type_hints(command, include_extras=True)
+    first, *own = inspect.signature(command).parameters.values()
+    where = {} if "offline" in get_args(hints[first.name]) else _WHERE
+
+    def call(*, quiet: bool, debug: bool, **arguments: Any) -> None:
+        from yarnsubmit.cli.printer import Printer
+
+        if debug:
+            logging.basicConfig(format="%(asctime)s %(message)s")
+            logging.getLogger("yarnsubmit").setLevel(logging.DEBUG)
+        given = {name: value for name in where if (value := arguments.pop(name)) is not None}
+        command(Common(Printer(quiet=quiet, plain=debug), debug, given), **arguments)
+
+    parameters = [parameter.replace(annotation=hints[parameter.name]) for parameter in own]
+    for options, default in ((where, None), (_VERBOSITY, False)):
+        parameters += [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+            for name, annotation in options.items()
+        ]
+    call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    call.__doc__ = command.__doc__
+    return call
+
+
+def settings_of(pairs: Sequence[str] | None) -> dict[str, str]:
+    if any("=" not in pair for pair in pairs or ()):
+        raise UsageError("--set takes KEY=VALUE")
+    return {key: value for key, _, value in (pair.partition("=") for pair in pairs or ())}
+
+
+def seconds_of(option: str, spelled: str) -> int:
+    """A bare number counts seconds here, as it does for `sleep` and `timeout`."""
+    from yarnsubmit.model import units
+
+    try:
+        return 0 if spelled in ("0", "0s") else units.seconds(spelled + "s" * spelled.replace(".", "").isdecimal())
+    except ValueError as error:
+        raise UsageError(f"{option}: {error}") from None

@@ -1,0 +1,139 @@
+"""Commands on runs that exist: status, logs, list, stop, delete, prune."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from yarnsubmit.cli.formats import format_document, format_status, list_text
+from yarnsubmit.cli.job_output import JobOutput
+from yarnsubmit.cli.options import Common, Format, LogsDir, Output, Run, seconds_of
+from yarnsubmit.cli.terminal import for_terminal, is_terminal, say, write
+from yarnsubmit.errors import NotFoundError, UsageError
+
+
+def status(common: Common, run: Run, output: Output = Format.text) -> None:
+    """Show a run's state. Exits with 0 whenever it could answer."""
+    from yarnsubmit.runner import catalog
+    from yarnsubmit.runner.inspection import look
+
+    target = common.target()
+    found = look(target, catalog.find(target, run)).status
+    if output is not Format.text or not common.printer.quiet:
+        say(format_status(found, output), result=True)
+
+
+def logs(
+    common: Common,
+    run: Run,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on until the run ends.")] = False,
+    tail: Annotated[int | None, typer.Option(min=0, metavar="N", help="Only the last N lines of each log.")] = None,
+    replica: Annotated[list[str] | None, typer.Option(metavar="NAME", help="As worker-0. Repeatable.")] = None,
+    attempt: Annotated[int | None, typer.Option(min=1, metavar="N", help="An earlier attempt.")] = None,
+    logs_dir: LogsDir = None,
+) -> None:
+    """Print the replicas' output, while the run lasts or after it."""
+    from yarnsubmit.loading.report import suggestion
+    from yarnsubmit.model.scalars import quoted
+    from yarnsubmit.runner import catalog
+    from yarnsubmit.runner.following import Follower
+    from yarnsubmit.runner.inspection import look
+    from yarnsubmit.runner.waiting import Waiter
+
+    target = common.target()
+    found = latest = catalog.find(target, run)
+    if attempt and attempt > latest.attempt.number:
+        raise NotFoundError(f"{latest.name} has no attempt {attempt}; its last is {latest.attempt.number}")
+    if attempt:
+        found = target.records.attempts(latest)[attempt - 1]
+    sight = look(target, found)
+    names = [each.name for each in sight.seen.replicas]
+    for name in (name for name in replica or () if names and name not in names):
+        raise NotFoundError(f"{found.name} has no replica {quoted(name)}{suggestion(name, names)}")
+
+    def show(lines: bytes) -> None:
+        write(for_terminal(lines).encode() if is_terminal(result=True) else lines, result=True)
+
+    shows, common.printer.shows_status = not (logs_dir and common.printer.quiet), False
+    with JobOutput(show if shows else None, logs_dir, common.printer) as sink:
+        follower = Follower(target, sink, replica or (), tail, patient=True)
+        if follow and found is latest and not sight.over:
+            Waiter(target, follower=follower, drives=False, until=lambda _: False).wait(sight.run)
+        elif sight.seen.final:
+            follower.finish(sight)
+        else:
+            follower.poll(sight)
+    if follower.missing:
+        raise follower.missing
+    if sight.status.state == "pending" and not follow:
+        common.printer.note(f"{found.name} is pending: {sight.status.reason}")
+
+
+def list_runs(
+    common: Common,
+    job: Annotated[str | None, typer.Argument(metavar="[JOB]", help="Only this job's runs.")] = None,
+    output: Annotated[
+        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
+    ] = Format.text,
+) -> None:
+    """List runs, newest first."""
+    from yarnsubmit.runner import catalog
+
+    if output is Format.properties:
+        raise UsageError("list prints text or json")
+    target = common.target()
+    found = catalog.statuses(target) if job is None else [entry.status for entry in catalog.runs_of(target, job)][::-1]
+    if output is Format.json:
+        say(
+            format_document([each.model_dump(mode="json", exclude={"replicas"}) for each in found], output), result=True
+        )
+    elif not common.printer.quiet:
+        say(list_text(found), result=True)
+
+
+def stop(common: Common, run: Run, output: Output = Format.text) -> None:
+    """Stop a run, and wait until it has ended. Its record and logs stay."""
+    from yarnsubmit.runner import catalog, stopping
+
+    target = common.target()
+    found = stopping.stop(target, catalog.find(target, run, only=True), "it was stopped with `yarnsubmit stop`").status
+    if output is not Format.text:
+        say(format_status(found, output), result=True)
+    elif not common.printer.quiet:
+        say(f"{found.name} {found.state}", result=True)
+
+
+def delete(common: Common, run: Run, output: Output = Format.text) -> None:
+    """Stop a run, and remove its record and its service. Its run id is then free again."""
+    from yarnsubmit.runner import removal
+
+    name = removal.delete(common.target(), run)
+    if name is None:
+        common.printer.note(f"there is no run {run}; nothing to delete")
+    if output is not Format.text:
+        say(format_document({"name": name or run, "deleted": name is not None}, output), result=True)
+    elif name and not common.printer.quiet:
+        say(f"{name} deleted", result=True)
+
+
+def prune(
+    common: Common,
+    older_than: Annotated[str, typer.Option(metavar="DURATION", help="Since the run's end, as 7d.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,
+    output: Annotated[
+        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
+    ] = Format.text,
+) -> None:
+    """Delete runs that ended long ago, and the uploads that no run needs."""
+    from yarnsubmit.runner import removal
+
+    if output is Format.properties:
+        raise UsageError("prune prints text or json")
+    if older_than.replace(".", "").isdecimal() and float(older_than):  # 7 would be taken for days
+        raise UsageError(f"--older-than needs a unit, as in {older_than}d")
+    names = removal.prune(common.target(), seconds_of("--older-than", older_than), dry_run=dry_run)
+    if output is Format.json:
+        say(format_document({"runs": names, "deleted": not dry_run}, output), result=True)
+    elif names and not common.printer.quiet:
+        say("\n".join(f"{name} {'would be deleted' if dry_run else 'deleted'}" for name in names), result=True)

@@ -1,0 +1,39 @@
+"""Writes to stdout and stderr. Text from users and clusters stays text there."""
+
+from __future__ import annotations
+
+import re
+import sys
+from contextlib import suppress
+
+# Control characters, and those that reorder what a terminal shows.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR_OR_RETURN = re.compile("(\x1b\\[[0-9;]*m|[\r\b])")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def for_terminal(output: bytes) -> str:
+    """A job's own output may colour text and redraw a line, and no more."""
+    pieces = _COLOUR_OR_RETURN.split(output.decode(errors="replace"))
+    return "".join(piece if number % 2 else printable(piece) for number, piece in enumerate(pieces))
+
+
+def write(data: bytes, *, result: bool) -> None:
+    """A result goes to stdout, and all else to stderr, whose loss must not end a wait."""
+    stream = sys.stdout if result else sys.stderr
+    with suppress(*(() if result else (OSError,))):
+        if stream is not None:
+            stream.buffer.write(data)
+            stream.buffer.flush()
+
+
+def say(text: str, *, result: bool = False) -> None:
+    write(f"{printable(text)}\n".encode(), result=result)
+
+
+def is_terminal(*, result: bool) -> bool:
+    stream = sys.stdout if result else sys.stderr
+    return stream is not None and stream.isatty()

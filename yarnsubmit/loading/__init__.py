@@ -1,0 +1,1 @@
+"""Files as people save them, read with the place of every value."""

@@ -1,0 +1,121 @@
+"""Chooses the profile, from options, the environment and the profile file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from yarnsubmit.errors import InvalidError, UsageError
+from yarnsubmit.loading.document import read_document
+from yarnsubmit.loading.profiles import bind_profiles
+from yarnsubmit.loading.report import Report, Scope, suggestion
+from yarnsubmit.model.profile import KEYS_BY_TARGET, Profile
+from yarnsubmit.model.scalars import quoted
+
+FILE_NAMES = ("yarnsubmit.yaml", "yarnsubmit.yml")
+_HADOOP_SIGNS = ("HADOOP_CONF_DIR", "YARN_CONF_DIR", "OOZIE_ACTION_CONF_XML")
+_FLAGS = {"resource_managers": "--rm", "user": "--user", "queue": "--queue"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Where:
+    """Where to run: the options `--config`, `--profile`, `--target`, `--rm`, `--user` and `--queue`."""
+
+    config: str | os.PathLike[str] | None = None
+    profile: str | None = None
+    target: str | None = None
+    resource_managers: Sequence[str] = ()
+    user: str | None = None
+    queue: str | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    profile: Profile
+    scope: Scope | None = None  # where it is written
+    queue: str | None = None  # from the option, which outranks the job file
+
+
+def choose(where: Where, near: Path | None, environ: Mapping[str, str], warn: Callable[[str], None]) -> Choice | None:
+    """None if nothing says where to run. `near` is the job file's folder."""
+    if where.target is not None and where.target not in KEYS_BY_TARGET:
+        raise UsageError(f"there is no target {quoted(where.target)}{suggestion(where.target, KEYS_BY_TARGET)}")
+    if "" in (where.profile, where.config):  # as from an unset shell variable; the default may be another cluster
+        raise UsageError("--profile and --config must not be empty")
+    target = where.target or ("yarn" if where.resource_managers else None)
+    config = where.config or environ.get("YARNSUBMIT_CONFIG")
+    path = Path(config) if config else _search(near, environ, warn)
+    chosen = _from_file(path, where, target, environ)
+    if chosen is None:
+        if target is None and not any(environ.get(sign) for sign in _HADOOP_SIGNS):
+            return None
+        chosen = Choice(Profile.model_validate({"target": target or "yarn"}))
+    return _with_options(chosen, where)
+
+
+def _from_file(path: Path | None, where: Where, target: str | None, environ: Mapping[str, str]) -> Choice | None:
+    asked = where.profile or environ.get("YARNSUBMIT_PROFILE")
+    if path is None:
+        if where.profile or (asked and not target):
+            raise InvalidError(f"profile {quoted(asked)} is asked for, but no {FILE_NAMES[0]} was found; give --config")
+        return None
+    document = read_document(path)
+    report = Report.on(document)
+    file = bind_profiles(document, report)
+    report.raise_if_failed()
+    assert file
+    if not (name := asked or file.default):
+        return None
+    if name not in file.profiles:
+        raise InvalidError(f"{path} has no profile {quoted(name)}{suggestion(name, file.profiles.keys())}")
+    profile = file.profiles[name]
+    if target and target != profile.target:
+        if where.profile:
+            raise UsageError(
+                f"profile {quoted(name)} is for the {profile.target} target, but the options ask for {target}"
+            )
+        return None
+    return Choice(profile, (document, ("profiles", name)))
+
+
+def _with_options(choice: Choice, where: Where) -> Choice:
+    given = {key: value for key in _FLAGS if (value := getattr(where, key)) not in (None, (), [])}
+    target = choice.profile.target
+    if stray := sorted(given.keys() - KEYS_BY_TARGET[target]):
+        raise UsageError(f"{_FLAGS[stray[0]]} means nothing to the {target} target")
+    if "user" in given and choice.profile.login:
+        raise UsageError("--user is for a cluster without Kerberos, and this profile has a `login`")
+    try:
+        options = Profile.model_validate({"target": target, **given})
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        raise UsageError(f"{_FLAGS[str(error['loc'][0])]}: {error['msg']}") from None
+    profile = choice.profile.model_copy(update={key: getattr(options, key) for key in given})
+    return Choice(profile, choice.scope, options.queue)
+
+
+def _search(near: Path | None, environ: Mapping[str, str], warn: Callable[[str], None]) -> Path | None:
+    for path in _candidates(_upward(near)):
+        # Anyone can write to /tmp, and a profile decides where our credentials go.
+        if {path.lstat().st_uid, path.stat().st_uid} <= {0, os.geteuid()}:
+            return path
+        warn(f"{path} belongs to another user and is not used; name it with --config if you trust it")
+    own = environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")  # noqa: PTH111 (Path raises without a home)
+    return next(_candidates([Path(own, "yarnsubmit"), Path("/etc/yarnsubmit")]), None)
+
+
+def _upward(near: Path | None) -> list[Path]:
+    starts = [Path(os.path.normpath(near))] if near else []
+    with suppress(OSError):  # the current folder may have been removed
+        starts.append(Path.cwd())
+    return list(dict.fromkeys(folder for start in starts for folder in (start, *start.parents)))
+
+
+def _candidates(folders: Sequence[Path]) -> Iterator[Path]:
+    paths = (folder / name for folder in folders for name in FILE_NAMES)
+    return (path for path in paths if os.path.isfile(path))  # noqa: PTH113 (Path raises for a closed folder)

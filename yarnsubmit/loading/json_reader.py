@@ -1,0 +1,60 @@
+"""JSON with places. The standard parser judges the text; this walks it again to see where things are."""
+
+from __future__ import annotations
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from yarnsubmit.loading.tree import DEEPEST, Malformed, Node, Place, too_deep
+from yarnsubmit.model.scalars import Bare
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]|[^\s\[\]{}:,"]+', re.DOTALL)
+
+
+def read_json(text: str, repeats: list[Malformed]) -> Node:
+    line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def place(offset: int) -> Place:
+        line = bisect_right(line_starts, offset)
+        return line, offset - line_starts[line - 1] + 1
+
+    def children(depth: int) -> Iterator[Node]:
+        while (token := next(tokens))[0] not in "]}":
+            yield node(token, depth + 1)
+
+    def node(token: re.Match[str], depth: int) -> Node:
+        here = place(token.start())
+        if depth > DEEPEST:
+            raise too_deep(here)
+        if token[0] == "[":
+            return Node(list(children(depth)), here)
+        if token[0] == "{":
+            mapping, items = Node({}, here), children(depth)
+            for key in items:
+                mapping.put(str(key.value), key.place, next(items), repeats)
+            return mapping
+        if token[0] in ("NaN", "Infinity", "-Infinity"):
+            raise Malformed(here, f"not valid JSON: {token[0]} needs quotes")
+        return Node(json.loads(token[0]) if token[0].startswith('"') else Bare(token[0]), here)
+
+    try:
+        json.loads(text, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        raise Malformed(place(error.pos), f"not valid JSON: {_cause(error)}") from None
+    except RecursionError:
+        raise too_deep((1, 1)) from None
+    tokens = _TOKEN.finditer(text)
+    return node(next(tokens), 0)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if "trailing comma" in error.msg or (before.endswith(",") and rest.startswith(("]", "}"))):
+        return "remove the comma before the closing bracket"
+    if rest.startswith(("#", "//", "/*")):
+        return "JSON has no comments"
+    if rest.startswith(("'", "“", "”")):
+        return 'text needs plain double quotes (")'
+    return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")

@@ -1,0 +1,77 @@
+"""Reads and checks a profile file."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from yarnsubmit.loading.binding import bind, check_version
+from yarnsubmit.loading.document import Document
+from yarnsubmit.loading.report import Report, suggestion
+from yarnsubmit.model.profile import KEYS_BY_TARGET, PROFILE_VERSION, SOURCES_BY_TARGET, Login, Profile, Profiles
+from yarnsubmit.model.scalars import quoted
+
+
+def bind_profiles(document: Document, report: Report) -> Profiles | None:
+    """The file's profiles, with the paths of this machine made absolute."""
+    data = document.data()
+    check_version(data, PROFILE_VERSION, report)
+    declared = list(data["profiles"]) if isinstance(data.get("profiles"), dict) else []
+    if (file := bind(Profiles, data, report)) is None:
+        return None
+    if file.default and file.default not in declared:
+        message = f"there is no profile {quoted(file.default)}{suggestion(file.default, declared)}"
+        report.error(("default",), message, "unknown-profile")
+    whole = not report.failed
+    for name, profile in file.profiles.items():
+        _check_keys(profile, report.inside("profiles", name))
+        if whole:
+            _check_complete(profile, report.inside("profiles", name))
+    profiles = {name: _anchored(profile, document.folder) for name, profile in file.profiles.items()}
+    return file.model_copy(update={"profiles": profiles})
+
+
+def _check_keys(profile: Profile, report: Report) -> None:
+    for key in profile.model_fields_set - KEYS_BY_TARGET[profile.target]:
+        report.error((key,), f"{key} means nothing to the {profile.target} target", "wrong-target", at_key=True)
+    for group, values in (("env", profile.env), ("site", profile.site)):
+        for name in (name for name, value in values.items() if "${{" in value):
+            report.error((group, name), "a profile has no ${{ }} look-ups; put this in the job file", "bad-reference")
+    for name, volume in profile.volumes.items():
+        if profile.target != "local" and volume.host_path and not volume.host_path.startswith("/"):
+            report.error(("volumes", name, "host_path"), "a path on the cluster's nodes must be absolute", "bad-value")
+
+
+def _check_complete(profile: Profile, report: Report) -> None:
+    for group, ways in SOURCES_BY_TARGET[profile.target].items():
+        for name, source in getattr(profile, group).items():
+            given = source.model_fields_set - {"description", "owner"}
+            if len(given) != 1 or not given <= set(ways):
+                message = f"on the {profile.target} target, {group}.{name} needs just {' or '.join(ways)}"
+                report.error((group, name), message, "wrong-target")
+    if (login := profile.login) and (fault := _login_fault(login, profile)):
+        report.error(("login",), fault, "bad-login")
+
+
+def _login_fault(login: Login, profile: Profile) -> str | None:
+    if profile.user:
+        return "give `user` (a cluster without Kerberos) or `login`, not both"
+    if login.model_fields_set not in ({"principal"}, {"principal", "keytab"}, {"username", "password_file"}):
+        return "login needs `principal` (with its `keytab`, or a ticket), or else `username` and `password_file`"
+    return None
+
+
+def _anchored(profile: Profile, folder: Path) -> Profile:
+    def absolute(path: str | None) -> str | None:
+        return path and os.path.normpath(folder / os.path.expanduser(path))  # noqa: PTH111 (Path raises for ~nobody)
+
+    update: dict[str, object] = {"ca_bundle": absolute(profile.ca_bundle)}
+    if login := profile.login:
+        paths = {"keytab": absolute(login.keytab), "password_file": absolute(login.password_file)}
+        update["login"] = login.model_copy(update=paths)
+    if profile.target == "local":
+        update["volumes"] = {
+            n: v.model_copy(update={"host_path": absolute(v.host_path)}) for n, v in profile.volumes.items()
+        }
+        update["secrets"] = {n: s.model_copy(update={"file": absolute(s.file)}) for n, s in profile.secrets.items()}
+    return profile.model_copy(update=update)

@@ -1,0 +1,77 @@
+"""`${{ name }}`: a look-up, and nothing more."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from yarnsubmit.loading.report import Report, listing, nearest, suggestion
+from yarnsubmit.loading.tree import Keys
+from yarnsubmit.model.scalars import quoted
+
+LONGEST_VALUE = 2**20
+_PIECE = re.compile(r"\$\$\{\{|\$\{\{(?:([^{}]*)\}\})?")
+
+
+@dataclass(frozen=True)
+class Value:
+    """Text that was looked up."""
+
+    text: str
+    written: str
+
+
+@dataclass(frozen=True)
+class Names:
+    """What can be looked up at one place of a file."""
+
+    values: Mapping[str, str]
+    elsewhere: Mapping[str, str]  # a name's first part, to why it has no values here
+    unchecked: tuple[str, ...] = ()  # first parts whose values we cannot know
+
+    def split(self, template: str, keys: Keys, report: Report) -> list[str | Value] | None:
+        """The template's own text and the values, in order. None if a name is unknown, which is then reported."""
+        pieces: list[str | Value] = []
+        end, complete = 0, True
+        for match in _PIECE.finditer(template):
+            pieces.append(template[end : match.start()])
+            end, name = match.end(), (match[1] or "").strip()
+            if match[0] == "$${{":
+                pieces.append("${{")
+            elif name in self.values:
+                pieces.append(Value(self.values[name], match[0]))
+            else:
+                complete = False
+                self._report(name, match[0], keys, report)
+        pieces.append(template[end:])
+        if sum(len(piece.text) for piece in pieces if isinstance(piece, Value)) > LONGEST_VALUE:
+            report.error(keys, f"with its references filled in, this is over {LONGEST_VALUE // 2**20} MiB", "limit")
+            return None
+        return pieces if complete else None
+
+    def fill(self, template: str, keys: Keys, report: Report) -> str | None:
+        pieces = self.split(template, keys, report)
+        return None if pieces is None else "".join(p.text if isinstance(p, Value) else p for p in pieces)
+
+    def _report(self, name: str, written: str, keys: Keys, report: Report) -> None:
+        group = name.partition(".")[0]
+        if not written.endswith("}}"):
+            report.error(keys, "${{ is never closed; for the text itself write $${{", "bad-reference", near=written)
+        elif group in self.unchecked:
+            message = f"{written} was not checked: no profile is in use"
+            report.warning(keys, message, "unchecked-reference", near=written)
+        else:
+            kin = [known for known in self.values if known.startswith(f"{group}.")] if len(self.values) <= 200 else []
+            close = nearest(name.partition(".")[2], [known.partition(".")[2] for known in kin])
+            if group in self.elsewhere:
+                cure = f"; {self.elsewhere[group]}"
+            elif kin:  # or their common first part would make any name seem near
+                cure = f"; did you mean {quoted(f'{group}.{close}')}?" if close else listing(kin)
+            else:
+                cure = suggestion(name, self.values.keys())
+            report.error(keys, f"unknown name {quoted(name)} in ${{{{ }}}}{cure}", "unknown-reference", near=written)
+
+
+def prefixed(group: str, values: Mapping[str, str]) -> dict[str, str]:
+    return {f"{group}.{name}": value for name, value in values.items()}

@@ -1,0 +1,85 @@
+"""Collects the problems of a file, each at its place."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from yarnsubmit.errors import InvalidError, Problem
+from yarnsubmit.loading.document import Document
+from yarnsubmit.loading.tree import Keys
+from yarnsubmit.model.scalars import quoted
+
+Scope = tuple[Document, Keys]
+
+
+@dataclass(frozen=True)
+class Report:
+    """A key is looked for in each scope in turn, so an inherited setting is reported where it was written."""
+
+    scopes: tuple[Scope, ...]
+    _found: set[Problem] = field(default_factory=set)
+
+    @classmethod
+    def on(cls, document: Document) -> Report:
+        return cls(((document, ()),), set(document.problems))
+
+    def inside(self, *keys: str | int) -> Report:
+        document, outer = self.scopes[0]
+        return replace(self, scopes=((document, (*outer, *keys)), *self.scopes))
+
+    def falling_back_on(self, scope: Scope | None) -> Report:
+        return replace(self, scopes=(*self.scopes, scope)) if scope else self
+
+    def error(self, keys: Keys, message: str, code: str, *, at_key: bool = False, near: str = "") -> None:
+        self._add(keys, message, code, "error", at_key, near)
+
+    def warning(self, keys: Keys, message: str, code: str, *, at_key: bool = False, near: str = "") -> None:
+        self._add(keys, message, code, "warning", at_key, near)
+
+    def _add(
+        self, keys: Keys, message: str, code: str, severity: Literal["error", "warning"], at_key: bool, near: str
+    ) -> None:
+        lengths = range(len(keys), 0, -1)
+        written = (scope for length in lengths for scope in self.scopes if scope[0].has((*scope[1], *keys[:length])))
+        document, outer = next(written, self.scopes[0])
+        place = document.place((*outer, *keys), at_key=at_key, near=near)
+        self._found.add(Problem(str(document.path), *place, message, code, severity))
+
+    @property
+    def problems(self) -> list[Problem]:
+        return sorted(self._found)
+
+    @property
+    def failed(self) -> bool:
+        return any(problem.severity == "error" for problem in self._found)
+
+    def raise_if_failed(self) -> None:
+        if self.failed:
+            raise InvalidError(self._found)
+
+
+def dotted(keys: Keys) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
+
+
+def nearest(name: str, known: Collection[str]) -> str | None:
+    from difflib import get_close_matches
+
+    if len(known) > 200 or len(name) > 100:  # or many mistakes among many names would take quadratic time
+        return None
+    by_plain_form = {candidate.lower().replace("-", "_"): candidate for candidate in known}
+    matches = get_close_matches(name.lower().replace("-", "_"), by_plain_form, n=1, cutoff=0.7)
+    return by_plain_form[matches[0]] if matches else None
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown name."""
+    if match := nearest(name, known):
+        return f"; did you mean {quoted(match)}?"
+    return listing(known)
+
+
+def listing(known: Collection[str]) -> str:
+    return f"; there {'is' if len(known) == 1 else 'are'}: {', '.join(sorted(known))}" if 0 < len(known) <= 12 else ""

@@ -1,0 +1,52 @@
+"""A parsed file that remembers where each key and value stood."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from yarnsubmit.model.scalars import quoted
+
+Keys = tuple[str | int, ...]
+Place = tuple[int, int]  # line and column, from 1
+
+DEEPEST = 50
+
+
+class Malformed(Exception):
+    """The text cannot be read past this place."""
+
+    def __init__(self, place: Place, message: str, code: str = "syntax") -> None:
+        super().__init__(message)
+        self.place, self.code = place, code
+
+
+def too_deep(place: Place) -> Malformed:
+    return Malformed(place, f"nested more than {DEEPEST} levels deep", "limit")
+
+
+@dataclass(slots=True)
+class Node:
+    value: str | list[Node] | dict[str, Node]
+    place: Place
+    key_places: dict[str, Place] = field(default_factory=dict)
+
+    def data(self) -> Any:
+        if isinstance(self.value, dict):
+            return {key: node.data() for key, node in self.value.items()}
+        return [node.data() for node in self.value] if isinstance(self.value, list) else self.value
+
+    def child(self, key: str | int) -> Node | None:
+        if isinstance(self.value, dict):
+            return self.value.get(str(key))
+        if isinstance(self.value, list) and isinstance(key, int) and key < len(self.value):
+            return self.value[key]
+        return None
+
+    def put(self, key: str, place: Place, node: Node, repeats: list[Malformed]) -> None:
+        assert isinstance(self.value, dict)
+        if key in self.value:
+            message = f"repeated key {quoted(key)}; it is already on line {self.key_places[key][0]}"
+            repeats.append(Malformed(place, message, "repeated-key"))
+        else:
+            self.value[key], self.key_places[key] = node, place

@@ -1,0 +1,187 @@
+"""The job file: what to run."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, ConfigDict, Field
+
+from yarnsubmit.model import units
+from yarnsubmit.model.base import Written
+from yarnsubmit.model.fields import (
+    AnyCase,
+    Command,
+    Cores,
+    Count,
+    Duration,
+    EnvName,
+    Key,
+    MayBeEmpty,
+    Native,
+    Size,
+    Switch,
+    Text,
+    Word,
+    at_most,
+    invalid,
+    matching,
+    parsed,
+    with_short_form,
+    word,
+)
+from yarnsubmit.model.profile import Kerberos
+from yarnsubmit.model.scalars import quoted
+
+JOB_VERSION = 1
+MOST_REPLICAS = 4096
+
+RoleName = Literal["chief", "worker", "ps", "evaluator"]
+Framework = Literal["tensorflow", "pytorch"]
+Success = Literal["lead", "all"]
+
+
+def _whole_gpus(spelled: str) -> int:
+    try:
+        return units.count(spelled)
+    except ValueError:
+        raise ValueError(f"{quoted(spelled)} is not a number of GPUs; they are given out whole: 0, 1, 2") from None
+
+
+def _inside_workdir(path: str) -> str:
+    if any(part in ("", ".", "..") for part in path.split("/")):
+        raise invalid("bad-value", f'{quoted(path)} is not a plain relative path such as "data/vocab.txt"')
+    return path
+
+
+Gpus = Annotated[Count, parsed(_whole_gpus, "bad-number")]
+RelativePath = Annotated[Word, AfterValidator(_inside_workdir)]
+Image = Annotated[
+    Word,
+    matching(
+        r"([A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]+)?/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?",
+        "an image name such as registry.example.com/team/name:tag (the path is in lower case)",
+    ),
+]
+
+
+class Resources(Written):
+    """What one replica gets."""
+
+    cpus: Cores | None = Field(None, description="Cores. Default: 1.")
+    memory: Size | None = Field(None, description="As `4Gi`, `4G` or `4096` (MiB), which are the same. Default: 2Gi.")
+    gpus: Gpus | None = Field(None, description="Whole GPUs. Default: 0.")
+    shm: Size | None = Field(None, description="The size of `/dev/shm` in a container.")
+    extra: Annotated[dict[Word, Count], MayBeEmpty] = Field({}, description="Other resource types, by name.")
+
+
+class Code(Written):
+    """A folder, or a git repository. A single value is the folder."""
+
+    model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["string"]}))
+
+    folder: Word | None = Field(None, description="Relative to the job file.")
+    git: Word | None = Field(None, description="A repository's URL, or its path relative to the job file.")
+    ref: Word | None = Field(None, description="A branch, tag or commit. Default: the repository's HEAD.")
+    into: RelativePath | None = Field(None, description="Put the code in this subfolder of the working directory.")
+
+    @classmethod
+    def long_form(cls, scalar: Any) -> Any:
+        return {"folder": scalar}
+
+
+class Volume(Written):
+    """Where a volume appears. A single value is `PATH` or `PATH:ro`."""
+
+    model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["string"]}))
+
+    path: Annotated[Word, matching(r"(/[^/:]+)+/?", "an absolute path, with `:ro` or `:rw` after it at most")] = Field(
+        description="The path in the container."
+    )
+    read_only: Switch = Field(False, description="Mount it read-only.")
+
+    @classmethod
+    def long_form(cls, scalar: Any) -> Any:
+        path, _, mode = word(scalar).rpartition(":")
+        return {"path": path, "read_only": mode.lower() == "ro"} if mode.lower() in ("ro", "rw") else {"path": scalar}
+
+
+class TensorBoard(Written):
+    """A TensorBoard beside the job. A single value is `true` or `false`."""
+
+    model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["boolean", "string"]}))
+
+    enabled: Switch = Field(True, description="`false` leaves it out.")
+    logdir: Word = Field("/training_logs", description="A path on a volume, a URL, or else a temporary folder.")
+    image: Image | None = Field(None, description="Default: the lead's image.")
+    resources: Resources = Field(default_factory=Resources, description="Default: 1 core and 1Gi.")
+
+    @classmethod
+    def long_form(cls, scalar: Any) -> Any:
+        return {"enabled": scalar}
+
+
+class Overrides(Written):
+    """Merged into the native documents, which are then validated. A target reads only its own."""
+
+    yarn: Native = Field(
+        {}, description="Part of a Yarnfile. `components` are matched by `name`; `null` removes a key."
+    )
+    kubernetes: Native = Field({}, description="Parts of the Kubernetes objects.")
+
+
+class Task(Written):
+    """The keys of one role. `env`, `volumes` and `resources` merge with the outer level's; the rest replace."""
+
+    image: Image | None = Field(None, description="A Docker image. Without one, YARN runs a plain process.")
+    environment: Word | None = Field(
+        None, description="A conda-pack or venv-pack archive (a path or `hdfs://`), whose `bin` goes first on PATH."
+    )
+    command: Command | None = Field(None, description="A string goes to `sh -c`; a list is the exact argv.")
+    args: tuple[Text, ...] | None = Field(
+        None, description="Arguments for the image's ENTRYPOINT, or further words for a list `command`."
+    )
+    env: Annotated[dict[EnvName, Text], MayBeEmpty] = Field({}, description="Variables. Values arrive as typed.")
+    secrets: Annotated[dict[EnvName, Word], MayBeEmpty] | None = Field(
+        None, description="A variable's name to the name of a secret in the profile."
+    )
+    workdir: Word | None = Field(None, description="Where the command starts: absolute, or relative to the code.")
+    resources: Resources = Field(default_factory=Resources, description="What one replica gets.")
+    replicas: Annotated[Count, at_most(MOST_REPLICAS)] | None = Field(None, description="Default: 1.")
+    code: Code | None = Field(None, description="Each replica starts in a writable copy of it.")
+    files: Annotated[dict[RelativePath, Word], MayBeEmpty] | None = Field(
+        None, description="Local files or folders and `hdfs://` files, by the name they get in the working directory."
+    )
+    volumes: Annotated[dict[Word, Volume], MayBeEmpty] = Field({}, description="The profile says what each name is.")
+    hadoop: Switch | None = Field(None, description="Set up the class path and library path that libhdfs needs.")
+
+
+class Stage(Task):
+    """The keys of replicas that start and end together."""
+
+    roles: Annotated[dict[RoleName, Task], MayBeEmpty] | None = Field(
+        None, description="`chief`, `worker`, `ps`, `evaluator`. Without it, the task is the role `worker`."
+    )
+    framework: Annotated[Framework, AnyCase] | None = Field(
+        None, description="Whose variables replicas get. Default with several replicas: `tensorflow`."
+    )
+    success: Annotated[Success, AnyCase] | None = Field(
+        None, description="`lead`: the lead's exit ends the job (default with a chief). `all`: every worker's."
+    )
+    tensorboard: TensorBoard | None = Field(None, description="Serve TensorBoard while the job runs.")
+    queue: Word | None = Field(None, description="Default: the profile's.")
+    kerberos: Kerberos | None = Field(None, description="The service's principal. Default: the profile's.")
+    timeout: Duration | None = Field(None, description="For each attempt, time in the queue included.")
+    start_timeout: Duration | None = Field(None, description="All replicas must start within it. Default: 1h.")
+    retries: Annotated[Count, at_most(100)] | None = Field(None, description="Attempts after a failed one. Default: 0.")
+    overrides: Overrides | None = Field(None, description="The escape hatch, for settings that have no key here.")
+
+
+class Job(Stage):
+    """A yarnsubmit job file."""
+
+    version: Count = Field(JOB_VERSION, description="The version of this format.")
+    name: Annotated[Word, matching(r".{1,200}", "a name of at most 200 characters")] = Field(
+        description="Each run is named after it."
+    )
+    description: Text = Field("", description="Shown in the cluster's own view of the job.")
+    params: Annotated[dict[Key, Text], MayBeEmpty] = Field({}, description="Defaults for `--set KEY=VALUE`.")

@@ -1,0 +1,115 @@
+"""A job and a profile, resolved into what targets need. The run record keeps it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from yarnsubmit.model.base import Stored
+
+TENSORBOARD = "tensorboard"
+
+
+class Shipment(Stored):
+    """Something that must reach a replica before its command starts."""
+
+    kind: Literal["folder", "git", "file", "remote"]
+    source: str  # a path on the submitting machine, a URL without credentials, or an hdfs:// URL
+    digest: str = ""  # of the content; empty for `remote`, and for `git` until it is fetched
+    suffix: str = ""  # says how an archive is unpacked
+    size: int = 0  # bytes, before compression
+    ref: str | None = None
+    commit: str | None = None
+
+    @property
+    def stored_name(self) -> str:
+        return f"{self.digest or '<git-commit>'}{self.suffix}"
+
+
+class Mount(Stored):
+    name: str
+    path: str
+    read_only: bool = False
+    host_path: str | None = None
+
+
+class Request(Stored):
+    """The resources of one replica. Sizes are in MiB."""
+
+    cpus: float = 1
+    memory: int = 2048
+    gpus: int = 0
+    shm: int | None = None
+    extra: dict[str, int] = {}
+
+
+class Role(Stored):
+    name: str
+    replicas: int = 1
+    image: str | None = None
+    script: str | None = None  # for `sh -c`
+    argv: tuple[str, ...] | None = None
+    args: tuple[str, ...] = ()  # for the image's ENTRYPOINT, when there is neither of the above
+    env: dict[str, str] = {}
+    secrets: dict[str, str] = {}  # a variable's name to where the target finds its value
+    workdir: str | None = None
+    request: Request = Request.model_construct()
+    mounts: tuple[Mount, ...] = ()
+    code: Shipment | None = None
+    code_folder: str | None = None
+    environment: Shipment | None = None
+    files: dict[str, Shipment] = {}
+    hadoop: bool = False
+    logdir: str | None = None  # TensorBoard's folder as this role sees it; None where it cannot have the one asked for
+
+    @property
+    def uses_entrypoint(self) -> bool:
+        return self.script is None and self.argv is None
+
+    @property
+    def shipments(self) -> list[Shipment]:
+        return [shipment for shipment in (self.code, self.environment, *self.files.values()) if shipment]
+
+
+class Step(Stored):
+    """Replicas that start and end together. The first role is the lead's."""
+
+    name: str = ""
+    roles: tuple[Role, ...]
+    framework: Literal["tensorflow", "pytorch"] | None = None
+    success: Literal["lead", "all"] = "all"
+    tensorboard: Literal["role", "beside_lead"] | None = None
+    queue: str | None = None
+    principal: str | None = None
+    keytab: str | None = None
+    timeout: int | None = None
+    start_timeout: int | None = None
+    retries: int = 0
+    overrides: dict[str, Any] = {}
+
+    def role(self, name: str) -> Role | None:
+        return next((role for role in self.roles if role.name == name), None)
+
+    @property
+    def needs_agent(self) -> bool:
+        several = sum(role.replicas for role in self.roles) > 1
+        return several or self.tensorboard is not None or self.framework == "pytorch"
+
+
+class Plan(Stored):
+    name: str  # the run's
+    job: str
+    run_id: str
+    description: str = ""
+    content: str = ""  # a hash of the job, its parameters and its code
+    steps: tuple[Step, ...]
+    yarnfile: dict[str, Any] | None = None  # a native document, sent as it is; its one step only lists the components
+
+    def roles(self) -> Iterator[tuple[Step, Role]]:
+        return ((step, role) for step in self.steps for role in step.roles)
+
+    @property
+    def uploads(self) -> list[Shipment]:
+        """What is sent from the submitting machine, each thing once."""
+        shipments = (shipment for _, role in self.roles() for shipment in role.shipments)
+        return list(dict.fromkeys(shipment for shipment in shipments if shipment.kind != "remote"))

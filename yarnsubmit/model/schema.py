@@ -1,0 +1,36 @@
+"""The JSON Schema of a file that people write, for their editors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+
+class _AsWritten(GenerateJsonSchema):
+    """None is how a model says that a key was left out. Nobody writes it."""
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        described = super().default_schema(schema)
+        return {key: value for key, value in described.items() if key != "default" or value not in (None, "", {}, [])}
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
+        described: dict[str, Any] = super().dict_schema(schema) | {"type": ["object", "null"]}
+        names = described.pop("propertyNames", {})
+        return described | ({"propertyNames": {"enum": names["enum"]}} if "enum" in names else {})
+
+    def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
+        described = super().model_fields_schema(schema)
+        return described if "required" in described else described | {"type": ["object", "null"]}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def json_schema(model: type[BaseModel]) -> dict[str, Any]:
+    return {"$schema": _AsWritten.schema_dialect, **model.model_json_schema(schema_generator=_AsWritten)}

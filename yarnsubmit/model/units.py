@@ -1,0 +1,83 @@
+"""Sizes, durations and counts, in the spellings that people use."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from yarnsubmit.model.scalars import quoted
+
+_NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,9})?"
+_MIB_PER_UNIT = {"k": 2**-10, "m": 1, "g": 2**10, "t": 2**20}
+_SECONDS_PER_UNIT = {
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+    **dict.fromkeys(("d", "day", "days"), 86400),
+    **dict.fromkeys(("w", "week", "weeks"), 604800),
+}
+_SWITCHES = {**dict.fromkeys(("true", "yes", "on", "1"), True), **dict.fromkeys(("false", "no", "off", "0"), False)}
+LARGEST = 2**31 - 1  # YARN keeps these in Java ints
+
+
+def mebibytes(text: str) -> int:
+    """`4Gi`, `4G`, `4 gb` and `4096` are all 4096: units are powers of two, as on YARN."""
+    match = re.fullmatch(rf"({_NUMBER})\s*(?:([kmgt])i?b?)?", text.strip().lower())
+    if not match:
+        raise ValueError(f"{quoted(text)} is not a size; write it as 512Mi or 4Gi")
+    size = float(match[1]) * _MIB_PER_UNIT[match[2] or "m"]
+    if not 1 <= size <= LARGEST:
+        raise ValueError(f"{quoted(text)} is out of range; a size is 1Mi or more, and a bare number counts MiB")
+    return math.ceil(size)
+
+
+def seconds(text: str) -> int:
+    """`90s`, `15 min`, `1h30m`."""
+    spelled = text.strip().lower()
+    if re.fullmatch(_NUMBER, spelled):
+        raise ValueError(f"{quoted(text)} needs a unit: {spelled}s, {spelled}m or {spelled}h")
+    part = rf"({_NUMBER})\s*([a-z]+)\s*"
+    parts = re.findall(part, spelled) if re.fullmatch(f"(?:{part}){{1,5}}", spelled) else []
+    if not parts or any(unit not in _SECONDS_PER_UNIT for _, unit in parts):
+        raise ValueError(f"{quoted(text)} is not a duration; write it as 90s, 15m, 6h or 7d")
+    total = round(sum(float(number) * _SECONDS_PER_UNIT[unit] for number, unit in parts), 6)
+    if not 0 < total <= LARGEST:
+        raise ValueError(f"{quoted(text)} is out of range; a duration is 1s or more, and under 68 years")
+    return math.ceil(total)
+
+
+def count(text: str) -> int:
+    match = re.fullmatch(r"\+?([0-9]{1,18})(?:\.0*)?", text.strip())
+    if not match or int(match[1]) > LARGEST:
+        raise ValueError(f"{quoted(text)} is not a whole number from 0 to {LARGEST}")
+    return int(match[1])
+
+
+def cores(text: str) -> float:
+    """`2`, `0.5`, or thousandths as in Kubernetes: `500m`."""
+    match = re.fullmatch(rf"({_NUMBER})(m?)", text.strip())
+    number = float(match[1]) / (1000 if match[2] else 1) if match else 0
+    if not 0.001 <= number <= LARGEST:
+        raise ValueError(f"{quoted(text)} is not a number of cores; write it as 1, 4 or 0.5")
+    return number
+
+
+def switch(text: str) -> bool:
+    if (spelled := text.strip().lower()) not in _SWITCHES:
+        raise ValueError(f"{quoted(text)} is neither true nor false")
+    return _SWITCHES[spelled]
+
+
+def spell_size(mib: int) -> str:
+    return f"{mib // 1024}Gi" if mib and mib % 1024 == 0 else f"{mib}Mi"
+
+
+def spell_duration(total: float) -> str:
+    """The two largest units: `45s`, `1h30m`, `3d`."""
+    rest = max(0, round(total))
+    parts: list[str] = []
+    for unit in "dhms":
+        number, rest = divmod(rest, _SECONDS_PER_UNIT[unit])
+        if number or parts:
+            parts.append(f"{number}{unit}" if number else "")
+    return "".join(parts[:2]) or "0s"

@@ -1,0 +1,1 @@
+"""A job and a profile become a plan: steps of fully resolved roles."""

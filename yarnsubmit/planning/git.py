@@ -1,0 +1,89 @@
+"""Checks out one commit of a repository, with the `git` program."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from urllib.parse import unquote
+
+from yarnsubmit.errors import CredentialsError, InvalidError, UnreachableError, YarnsubmitError
+from yarnsubmit.model.scalars import quoted, without_credentials
+
+TIME_LIMIT = 1800
+_DENIED = re.compile(r"Authentication failed|could not read (Username|Password)|Permission denied|error: 40[13]")
+_UNREACHABLE = re.compile(
+    r"resolve host|connect to|Connection (refused|reset)|timed out|error: 5\d\d|early EOF|too slow"
+)
+
+
+def check_out(url: str, ref: str | None, folder: Path) -> str:
+    """Fill the empty, private `folder`, and return the commit."""
+    if not shutil.which("git"):
+        raise InvalidError("`code: {git: ...}` needs the git program on this machine; install it, or use a folder")
+
+    def git(*words: str) -> str:
+        return _git(folder, url, words)
+
+    git("init", "--quiet")
+    # Not on a command line, where other users of this machine would see its password.
+    escaped = url.replace("\\", "\\\\").replace('"', '\\"')
+    with (folder / ".git/config").open("a", encoding="utf-8") as config:
+        config.write(f'[remote "origin"]\nurl = "{escaped}"\nfetch = +refs/heads/*:refs/remotes/origin/*\n')
+    try:
+        git("fetch", "--quiet", "--depth=1", "--", "origin", ref or "HEAD")
+        wanted = "FETCH_HEAD"
+    except InvalidError:  # a short commit id, or a server that sends only whole branches
+        git("fetch", "--quiet", "--tags", "--", "origin", *([] if ref else ["HEAD"]))
+        wanted = ref or "FETCH_HEAD"
+    for name in (wanted, f"origin/{wanted}"):
+        if commit := _git(folder, url, ("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}"), check=False):
+            git("checkout", "--quiet", "--detach", commit)
+            if (folder / ".gitmodules").exists():
+                git("submodule", "--quiet", "update", "--init", "--recursive")
+            return commit
+    raise InvalidError(f"{without_credentials(url)} has no branch, tag or commit {quoted(ref)}")
+
+
+def _git(folder: Path, url: str, words: tuple[str, ...], *, check: bool = True) -> str:
+    # In a git hook these would point at the caller's own repository.
+    env = {
+        name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    }
+    env |= {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+    settings = ("core.autocrlf=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=120")
+    try:
+        done = subprocess.run(
+            ["git", *(word for setting in settings for word in ("-c", setting)), *words],
+            cwd=folder,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIME_LIMIT,
+            start_new_session=True,  # no terminal, so ssh cannot prompt
+        )
+    except subprocess.TimeoutExpired:
+        raise UnreachableError(f"git took over {TIME_LIMIT} s to fetch {without_credentials(url)}") from None
+    if done.returncode and check:
+        raise _failure(url, done.stderr)
+    return done.stdout.strip()
+
+
+def _failure(url: str, output: str) -> YarnsubmitError:
+    said = without_credentials(" ".join(output.split()))
+    if login := re.search(r"://([^/]*)@", url):
+        secret = login[1].rpartition(":")[2]
+        said = said.replace(secret, "***").replace(unquote(secret), "***") if secret else said
+    message = f"git could not fetch {without_credentials(url)}: {said[-500:]}"
+    kind = (
+        CredentialsError
+        if _DENIED.search(output)
+        else UnreachableError
+        if _UNREACHABLE.search(output)
+        else InvalidError
+    )
+    return kind(message)

@@ -1,0 +1,99 @@
+"""A job file and a profile to a plan."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from yarnsubmit.loading.choice import Choice
+from yarnsubmit.loading.document import Document
+from yarnsubmit.loading.jobs import bind_job
+from yarnsubmit.loading.report import Report
+from yarnsubmit.model.job import Job, Stage, Task
+from yarnsubmit.model.plan import Plan, Step
+from yarnsubmit.model.scalars import without_credentials
+from yarnsubmit.planning.names import NO_RUN_ID, run_name
+from yarnsubmit.planning.roles import RolePlanner, inherit
+from yarnsubmit.planning.shapes import check_entrypoint, check_shape
+from yarnsubmit.planning.sources import Sources
+from yarnsubmit.planning.tensorboard import add_tensorboard
+
+DEFAULT_START_TIMEOUT = 3600
+_ROLE_ORDER = ("chief", "worker", "ps", "evaluator")  # the first that is present leads
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A plan whose shipments are not measured yet, with what is needed to go on from there."""
+
+    plan: Plan
+    step_reports: tuple[Report, ...]  # for a target's own checks
+    git_urls: Mapping[str, str]
+
+
+def plan_job(
+    document: Document, settings: Mapping[str, str], choice: Choice | None, run_id: str | None, report: Report
+) -> Draft | None:
+    """Problems go to `report`. A draft of a faulty file is good only for finding more of them."""
+    profile = choice.profile if choice else None
+    bound = bind_job(document, settings, profile.site if profile else None, run_id or NO_RUN_ID, report)
+    if bound is None:
+        return None
+    job, name = bound.job, run_name(bound.job.name, run_id)
+    names = replace(bound.names, values={**bound.names.values, "run.name": name})
+    planner = RolePlanner(profile, names, Sources(document.folder), bound.whole)
+    report = report.falling_back_on(choice.scope if choice else None)
+    if (step := _plan_step(job, planner, choice, report)) is None:
+        return None
+    plan = Plan(
+        name=name,
+        job=job.name,
+        run_id=run_id or NO_RUN_ID,
+        description=job.description,
+        content=_content(job),
+        steps=(step,),
+    )
+    return Draft(plan, (report,), planner.sources.git_urls)
+
+
+def _content(job: Job) -> str:
+    """Of the settings that were written, so neither layout nor a later release's new keys change it."""
+    settings = job.model_dump(mode="json", exclude_unset=True, exclude={"version"}, warnings=False)
+    return hashlib.sha256(without_credentials(json.dumps(settings, sort_keys=True)).encode()).hexdigest()
+
+
+def _plan_step(stage: Stage, planner: RolePlanner, choice: Choice | None, report: Report) -> Step | None:
+    written: dict[str, Task] = {str(name): task for name, task in (stage.roles or {"worker": Task()}).items()}
+    tasks = {name: inherit(stage, written[name]) for name in _ROLE_ORDER if name in written}
+    if stage.roles and stage.replicas is not None and all(task.replicas is not None for task in written.values()):
+        report.error(("replicas",), "every role has its own `replicas`, so this one has no effect", "bad-shape")
+    planned = [planner.plan(name, task, report.inside("roles", name)) for name, task in tasks.items()]
+    roles = tuple(role for role in planned if role.replicas)
+    if not roles or roles[0].name not in ("chief", "worker"):
+        if planner.whole:
+            report.error(("roles" if stage.roles else "replicas",), "a job needs a chief or a worker", "bad-shape")
+        return None
+
+    profile = choice.profile if choice else None
+    kerberos = stage.kerberos or (profile and profile.kerberos)
+    step = Step(
+        roles=roles,
+        framework=stage.framework or ("tensorflow" if sum(role.replicas for role in roles) > 1 else None),
+        success=stage.success or ("lead" if roles[0].name == "chief" else "all"),
+        queue=(choice and choice.queue) or stage.queue or (profile and profile.queue),
+        principal=kerberos and kerberos.principal,
+        keytab=kerberos and kerberos.keytab,
+        timeout=stage.timeout,
+        start_timeout=stage.start_timeout or DEFAULT_START_TIMEOUT,
+        retries=stage.retries or 0,
+        overrides=getattr(stage.overrides, profile.target, {}) if profile else {},
+    )
+    if stage.tensorboard and stage.tensorboard.enabled:
+        step = add_tensorboard(step, stage.tensorboard, tasks, planner, report)
+    if planner.whole:
+        check_shape(step, report)
+        for role in step.roles:
+            check_entrypoint(step, role, report.inside("roles", role.name))
+    return step

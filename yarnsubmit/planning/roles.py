@@ -1,0 +1,183 @@
+"""One role: inheritance, references, and what the profile says about its volumes and secrets."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from yarnsubmit.loading.references import Names, prefixed
+from yarnsubmit.loading.report import Report, suggestion
+from yarnsubmit.loading.tree import Keys
+from yarnsubmit.model.job import Resources, Task
+from yarnsubmit.model.plan import Mount, Request, Role
+from yarnsubmit.model.profile import Profile
+from yarnsubmit.model.scalars import quoted
+from yarnsubmit.planning.shell import VARIABLE_PREFIX, Unplaceable, splice
+from yarnsubmit.planning.sources import Sources
+
+T = TypeVar("T", bound=Task)
+
+OUR_VARIABLES = frozenset(f"YARNSUBMIT_{name}" for name in ("RUN_ID", "ROLE", "INDEX", "OUTPUT", "LOGDIR"))
+_OWN_KEYS = {"yarn.io/gpu": "gpus", "nvidia.com/gpu": "gpus", "memory-mb": "memory", "memory": "memory"} | {
+    "vcores": "cpus",
+    "cpu": "cpus",
+}
+
+
+def inherit(outer: Task, inner: T) -> T:
+    """`inner`, with the settings that it leaves open taken from `outer`."""
+    unset = (outer.model_fields_set & type(inner).model_fields.keys()) - inner.model_fields_set
+    update: dict[str, Any] = {key: getattr(outer, key) for key in unset}
+    resources = {key: getattr(inner.resources, key) for key in inner.resources.model_fields_set}
+    if outer.resources.extra:
+        resources["extra"] = outer.resources.extra | inner.resources.extra
+    update["resources"] = outer.resources.model_copy(update=resources)
+    return inner.model_copy(update=update | {"env": outer.env | inner.env, "volumes": outer.volumes | inner.volumes})
+
+
+def request(resources: Resources, report: Report, **defaults: Any) -> Request:
+    for name in resources.extra.keys() & _OWN_KEYS.keys():
+        report.error(
+            ("resources", "extra", name), f"write {name} as resources.{_OWN_KEYS[name]}", "bad-value", at_key=True
+        )
+    return Request(**defaults | {key: getattr(resources, key) for key in resources.model_fields_set})
+
+
+@dataclass(frozen=True)
+class RolePlanner:
+    profile: Profile | None  # None: only the file itself is checked
+    names: Names
+    sources: Sources
+    whole: bool
+
+    def plan(self, name: str, task: Task, report: Report) -> Role:
+        image, environment = self._runtime(task, report)
+        mounts = self._mounts(task, report)
+        names = self.names_for(task, mounts)
+        if not self.in_container(task):
+            _warn_of_mount_paths(task, mounts, report)
+
+        def fill(template: str, *keys: str | int) -> str:
+            text = names.fill(template, keys, report)
+            return "unknown" if text is None else text
+
+        args = tuple(fill(word, "args", index) for index, word in enumerate(task.args or ()))
+        script, argv = None, None
+        if isinstance(task.command, str):
+            script = _script(task.command, names, report)
+            if args:
+                message = "args cannot follow a command that is a string; put them in it, or make it a list"
+                report.error(("args",), message, "args-with-command")
+        elif task.command:
+            argv = (*(fill(word, "command", index) for index, word in enumerate(task.command)), *args)
+        elif not image and self.whole:
+            report.error(("args",), f"the {name} has nothing to run; give a `command`, or an `image`", "no-command")
+
+        files = {
+            file: self.sources.file(source, ("files", file), report) for file, source in (task.files or {}).items()
+        }
+        return Role(
+            name=name,
+            replicas=1 if task.replicas is None else task.replicas,
+            image=image,
+            script=script,
+            argv=argv,
+            args=() if task.command else args,
+            env=self._env(task, {key: fill(value, "env", key) for key, value in task.env.items()}, report),
+            secrets=self._secrets(task, report),
+            workdir=task.workdir and fill(task.workdir, "workdir"),
+            request=request(task.resources, report),
+            mounts=mounts,
+            code=task.code and self.sources.code(task.code, report),
+            code_folder=task.code and task.code.into,
+            environment=self.sources.environment(environment, report) if environment else None,
+            files={file: shipment for file, shipment in files.items() if shipment},
+            hadoop=bool(task.hadoop),
+        )
+
+    def in_container(self, task: Task) -> bool:
+        plain = self.profile is not None and (self.profile.target == "local" or self.profile.runtime == "process")
+        return task.image is not None and not plain
+
+    def names_for(self, task: Task, mounts: tuple[Mount, ...]) -> Names:
+        paths = {
+            mount.name: mount.path if self.in_container(task) else mount.host_path or mount.path for mount in mounts
+        }
+        elsewhere = {} if paths else {"volumes": "list the volume under `volumes`"}
+        return replace(self.names, values={**self.names.values, **prefixed("volumes", paths)}, elsewhere=elsewhere)
+
+    def _runtime(self, task: Task, report: Report) -> tuple[str | None, str | None]:
+        """The image and the packed environment that take effect."""
+        if self.in_container(task):
+            return task.image, None
+        if task.image and self.profile and self.profile.runtime == "process":
+            if task.environment:
+                return None, task.environment
+            message = "the profile has `runtime: process`, so the image cannot run; add an `environment` to use instead"
+            report.error(("image",), message, "no-docker")
+        return task.image, task.environment
+
+    def _mounts(self, task: Task, report: Report) -> tuple[Mount, ...]:
+        mounts: dict[str, Mount] = {}
+        for name, volume in task.volumes.items():
+            source = self.profile.volumes.get(name) if self.profile else None
+            if self.profile and source is None:
+                cure = (
+                    suggestion(name, self.profile.volumes.keys())
+                    or f"; add `{name}: {{host_path: ...}}` to its volumes"
+                )
+                message = f"the profile has no volume {quoted(name)}{cure}"
+                report.error(("volumes", name), message, "unknown-volume", at_key=True)
+            path = volume.path.rstrip("/")
+            if path in mounts:
+                report.error(
+                    ("volumes", name), f"{path} is already the path of {quoted(mounts[path].name)}", "bad-value"
+                )
+            mounts[path] = Mount(
+                name=name, path=path, read_only=volume.read_only, host_path=source and source.host_path
+            )
+        return tuple(mounts.values())
+
+    def _env(self, task: Task, own: dict[str, str], report: Report) -> dict[str, str]:
+        secrets = task.secrets or {}
+        env = {key: value for key, value in self.profile.env.items() if key not in secrets} if self.profile else {}
+        env |= own
+        for group, keys in (("env", env), ("secrets", secrets)):
+            for key in (key for key in keys if key in OUR_VARIABLES or key.startswith(VARIABLE_PREFIX)):
+                report.error((group, key), f"yarnsubmit sets {key} itself", "reserved-variable", at_key=True)
+        for key in own.keys() & secrets.keys():
+            report.error(("secrets", key), f"{key} is in both env and secrets", "repeated-key", at_key=True)
+        return env
+
+    def _secrets(self, task: Task, report: Report) -> dict[str, str]:
+        found = {}
+        for variable, name in (task.secrets or {}).items():
+            source = self.profile.secrets.get(name) if self.profile else None
+            if self.profile and source is None:
+                # The name is not repeated: people paste the secret itself here.
+                known = ", ".join(sorted(self.profile.secrets)) or "none"
+                message = f"secrets.{variable} must name one of the profile's secrets (it has: {known})"
+                report.error(("secrets", variable), message, "unknown-secret")
+            found[variable] = (source and (source.hdfs or source.file)) or "/unknown"
+        return found
+
+
+def _script(command: str, names: Names, report: Report) -> str:
+    try:
+        return splice(names.split(command, ("command",), report) or ["unknown"])
+    except Unplaceable as fault:
+        report.error(("command",), str(fault), "bad-reference", near=fault.value.written)
+        return "unknown"
+
+
+def _warn_of_mount_paths(task: Task, mounts: tuple[Mount, ...], report: Report) -> None:
+    texts: dict[Keys, str] = {("env", key): value for key, value in task.env.items()}
+    texts[("workdir",)] = task.workdir or ""
+    for key, words in (("command", task.command), ("args", task.args)):
+        texts |= {(key,): words} if isinstance(words, str) else {(key, n): word for n, word in enumerate(words or ())}
+    for mount in (mount for mount in mounts if mount.host_path not in (None, mount.path)):
+        literal = re.compile(rf"(?<![\w/.}}-]){re.escape(mount.path)}(?![\w.-])")
+        for keys in (keys for keys, text in texts.items() if literal.search(text)):
+            message = f"without a container nothing is mounted at {mount.path}; write ${{{{ volumes.{mount.name} }}}}"
+            report.warning(keys, message, "literal-mount-path", near=mount.path)

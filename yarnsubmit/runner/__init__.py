@@ -1,0 +1,1 @@
+"""Decides what runs and when, on any target: submit, poll, retry, time out, resume."""

@@ -1,0 +1,80 @@
+"""From a file and options to a result: what the command line and the library both do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from yarnsubmit.errors import UsageError
+from yarnsubmit.loading.choice import Choice, Where, choose
+from yarnsubmit.loading.document import Document
+from yarnsubmit.planning.names import new_run_id
+from yarnsubmit.targets.base import Target
+from yarnsubmit.targets.registry import open_target
+from yarnsubmit.targets.surroundings import Surroundings
+
+if TYPE_CHECKING:
+    from yarnsubmit.runner.inspection import Sight
+    from yarnsubmit.runner.submission import IfRunning, OnInterrupt
+    from yarnsubmit.runner.waiting import Waiter
+
+
+def connect(where: Where, surroundings: Surroundings, document: Document | None = None) -> tuple[Choice, Target]:
+    """Chooses the target. Nothing is sent yet."""
+    near, environ, warn = document.folder if document else None, surroundings.environ, surroundings.observer.warn
+    choice = choose(where, near, environ, warn)
+    if choice is None and document and document.kind == "yarnfile":
+        choice = choose(replace(where, target="yarn"), near, environ, lambda _: None)
+    if choice is None:
+        raise UsageError(
+            "nothing says where to run; give --profile NAME, --rm URL or --target local, "
+            "set `default` in yarnsubmit.yaml, or point HADOOP_CONF_DIR to a cluster's configuration"
+        )
+    return choice, open_target(choice.profile, surroundings)
+
+
+def render_document(
+    document: Document,
+    settings: Mapping[str, str],
+    where: Where,
+    surroundings: Surroundings,
+    *,
+    run_id: str | None,
+    stage: bool,
+) -> str:
+    from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.runner.preparation import prepare
+
+    choice, target = connect(where, surroundings, document)
+    draft = prepare(document, settings, choice, target, run_id)
+    with Cargo(draft.git_urls) as cargo:
+        plan = cargo.measure(draft.plan)
+        if stage:
+            plan = cargo.fetch(plan)
+            target.stage(plan, cargo, keep=True)
+    return target.render(plan)
+
+
+def submit_document(
+    document: Document,
+    settings: Mapping[str, str],
+    choice: Choice,
+    target: Target,
+    waiter: Waiter | None,
+    *,
+    run_id: str | None,
+    rerun: bool,
+    if_running: IfRunning,
+    on_interrupt: OnInterrupt,
+) -> Sight:
+    """With `if_running="skip"`, the result may be the other, live run."""
+    from yarnsubmit.runner.preparation import prepare
+    from yarnsubmit.runner.submission import Submission
+
+    if rerun and run_id is None:
+        raise UsageError("--rerun needs the --run-id of the run to repeat")
+    draft = prepare(document, settings, choice, target, new_run_id() if run_id is None else run_id)
+    if waiter is None and document.has(("start_timeout",)) and not target.enforces_start_timeout(draft.plan.steps[0]):
+        target.observer.warn("for a single replica, start_timeout is enforced only while a `yarnsubmit wait` runs")
+    return Submission(target, draft.plan, draft.git_urls, rerun, if_running, on_interrupt).carry_out(waiter)

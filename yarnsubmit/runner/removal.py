@@ -1,0 +1,48 @@
+"""Removes runs, and only what was made for them."""
+
+from __future__ import annotations
+
+from yarnsubmit.errors import NotFoundError
+from yarnsubmit.model.record import Run
+from yarnsubmit.runner import catalog
+from yarnsubmit.runner.stopping import stop
+from yarnsubmit.targets.base import Target
+from yarnsubmit.targets.records import DamagedRecord
+
+
+def delete(target: Target, name: str) -> str | None:
+    """Returns the run's name; None if there was none, which is no error, so that a delete can be repeated."""
+    try:
+        run = catalog.find(target, name, only=True)
+    except NotFoundError:
+        return None
+    except DamagedRecord:
+        target.records.store.remove(name)
+        return name
+    _remove(target, stop(target, run, "it was deleted").run)
+    return run.name
+
+
+def prune(target: Target, older_than: float, *, dry_run: bool = False) -> list[str]:
+    """Removes runs that were seen to end more than that many seconds ago, and uploads that no run needs."""
+    before, removed = target.clock.now() - older_than, []
+    for entry in catalog.entries(target):
+        # A detached run's outcome is recorded only when somebody looks, which may be just now.
+        ended = entry.ended and min(entry.ended, entry.created + (entry.status.seconds or float("inf")))
+        if ended and ended < before and (run := target.records.latest(entry.status.name)) and run.outcome:
+            if run.attempt.number == entry.status.attempt:
+                removed.append(run.name)
+                if not dry_run:
+                    _remove(target, run)
+    if not dry_run:
+        # An upload is at least an hour old before it goes: its submit may not have written a record yet.
+        cutoff = min(before, target.clock.now() - 3600)
+        target.remove_uploads(cutoff, lambda: {name for entry in catalog.entries(target) for name in entry.uploads})
+    return removed
+
+
+def _remove(target: Target, run: Run) -> None:
+    for attempt in target.records.attempts(run):
+        target.remove(attempt)
+    if run.attempt.owner:
+        target.records.store.remove(run.name)  # last, so that a delete that was cut short can be repeated

@@ -1,0 +1,159 @@
+"""Submits a plan: one run per run id, however many clients try."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from yarnsubmit.errors import ConflictError, UnreachableError, UsageError, YarnsubmitError
+from yarnsubmit.model.plan import Plan
+from yarnsubmit.model.record import Run
+from yarnsubmit.model.status import LIVE, Observation
+from yarnsubmit.planning.cargo import Cargo
+from yarnsubmit.runner import attempts, catalog
+from yarnsubmit.runner.inspection import Sight, look
+from yarnsubmit.runner.stopping import stop
+from yarnsubmit.runner.waiting import Waiter
+from yarnsubmit.targets.base import Target
+
+IfRunning = Literal["allow", "skip", "fail"]
+OnInterrupt = Literal["stop", "detach"]
+_ROUNDS = 20
+
+
+class _Skipped(Exception):
+    """Another run of the job is live, and `if_running` is `skip`."""
+
+    def __init__(self, other: str) -> None:
+        super().__init__(other)
+        self.other = other
+
+
+@dataclass
+class Submission:
+    target: Target
+    plan: Plan
+    git_urls: Mapping[str, str] | None  # None: the plan comes from a record, so its files are with the cluster
+    rerun: bool = False
+    if_running: IfRunning = "allow"
+    on_interrupt: OnInterrupt = "stop"
+    _involved: bool = False  # might a run of ours exist by now?
+
+    def carry_out(self, waiter: Waiter | None) -> Sight:
+        """Without a `waiter` it returns as soon as the cluster has the run."""
+        if waiter is None:
+            self._check_detachable()
+        try:
+            with Cargo(self.git_urls or {}) as cargo:
+                self.plan, self._involved = self.plan if self.git_urls is None else cargo.measure(self.plan), True
+                run = self._claim_or_attach(cargo)
+            return waiter.wait(run) if waiter else self._detached(run)
+        except _Skipped as skipped:
+            return self._skipped_for(skipped.other)
+        except KeyboardInterrupt:
+            if self._involved and self.on_interrupt == "stop":
+                self._stop_ours()
+            raise
+
+    def _check_detachable(self) -> None:
+        if any(step.retries for step in self.plan.steps):
+            raise UsageError("--detach cannot go with `retries`, which a waiting client carries out; leave one out")
+
+    def _skipped_for(self, other: str) -> Sight:
+        """The other run, as live as it was when we gave way: its outcome is not this submit's."""
+        sight = look(self.target, catalog.find(self.target, other))
+        state = sight.seen.state if sight.seen.state in LIVE else "running"
+        seen = Observation(state=state, native_id=sight.seen.native_id, reason=f"{self.plan.name} was skipped for it")
+        return Sight(replace(sight.run, outcome=None), seen, sight.target)
+
+    def _detached(self, run: Run) -> Sight:
+        sight = look(self.target, run)
+        if sight.seen.native_id is None and not sight.seen.final:
+            sight = look(self.target, attempts.start(self.target, sight.run, claimed=False))
+        return sight
+
+    def _claim_or_attach(self, cargo: Cargo) -> Run:
+        target, staged = self.target, False
+        for _ in range(_ROUNDS):
+            existing = target.records.latest(self.plan.name) or self._unrecorded()
+            if existing and not self._replaces(sight := look(target, existing)):
+                target.observer.note(f"{existing.name} has been submitted before; attaching to it")
+                return sight.run
+            self._yield_to_others()
+            if not staged:
+                target.admit(self.plan)
+                self.plan, staged = cargo.fetch(self.plan), True
+                target.stage(self.plan, cargo)
+            run = attempts.claim(target, self.plan, sight.run if existing else None)
+            if run is None:
+                self.rerun = False  # the other client's attempt is the one that we wanted
+            elif run.attempt.number == 1 and self._rival():
+                # Two runs that began together have not seen each other before. Both step back, for different times.
+                target.records.store.remove(run.name)
+                target.clock.sleep(random.uniform(0.1, 3))
+            else:
+                run = attempts.start(target, run, claimed=True)
+                target.observer.note(
+                    f"submitted {run.name}" + (f" as {run.native_id}" * (run.native_id not in (None, run.name)))
+                )
+                return run
+        raise UnreachableError(f"other clients keep changing the record of {self.plan.name}; try again")
+
+    def _unrecorded(self) -> Run | None:
+        """Without records, a service of our name is the only sign of an earlier submit."""
+        if self.target.records.store.durable or self.plan.yarnfile or not (run := self.target.adopt(self.plan.name)):
+            return None
+        if not run.plan.content:
+            self.target.observer.warn(f"with no record, it cannot be checked that {run.name} had the same content")
+        if self.rerun:
+            raise UsageError("--rerun needs a record; set `webhdfs` in the profile, or delete the run first")
+        same = self.plan.content.startswith(run.plan.content)
+        return Run(self.plan if same else run.plan, run.attempt, native_id=run.native_id)
+
+    def _replaces(self, sight: Sight) -> bool:
+        """Is a new attempt called for? Raises if neither that nor attaching would be right."""
+        plan, recorded, state = self.plan, sight.run.plan, sight.status.state
+        is_same_run = (recorded.job, recorded.run_id) == (plan.job, plan.run_id)
+        if plan.yarnfile and recorded.yarnfile and not is_same_run:
+            if not sight.over:
+                raise ConflictError(f"the service {plan.name} is still {state}; stop it first, or use another name")
+            return True
+        if self.rerun and is_same_run and sight.over and state in ("failed", "stopped"):
+            return True
+        if self.rerun and state == "unknown":
+            raise ConflictError(
+                f"{plan.name} may have succeeded ({sight.seen.reason}); to run it again all the same, stop it first"
+            )
+        if recorded.content != plan.content:
+            cure = (
+                "add --rerun to run it with this content" if state in ("failed", "stopped") else "use another --run-id"
+            )
+            raise ConflictError(f"{plan.name} exists ({state}) with another job file, parameters or code; {cure}")
+        return False
+
+    def _rival(self) -> str | None:
+        if self.if_running == "allow":
+            return None
+        if not self.target.records.store.durable:
+            raise UsageError("--if-running needs run records; set `webhdfs` in the profile")
+        others = catalog.runs_of(self.target, self.plan.job)
+        return next((e.status.name for e in others if e.active and e.status.name != self.plan.name), None)
+
+    def _yield_to_others(self) -> None:
+        if other := self._rival():
+            if self.if_running == "skip":
+                raise _Skipped(other)
+            raise ConflictError(f"{other}, another run of this job, has not ended; wait for it, or stop it")
+
+    def _stop_ours(self) -> None:
+        target, plan = self.target, self.plan
+        try:
+            run = target.records.latest(plan.name) or self._unrecorded()
+            if run and (run.plan.content, run.plan.run_id) == (plan.content, plan.run_id):
+                target.observer.note(f"interrupted; stopping {run.name}")
+                if (state := stop(target, run, "its submit was interrupted").status.state) in LIVE:
+                    target.observer.warn(f"{run.name} is still {state}")
+        except YarnsubmitError as error:
+            target.observer.warn(f"{plan.name} may still be running ({error}); run: yarnsubmit stop {plan.name}")

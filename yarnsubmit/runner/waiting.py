@@ -1,0 +1,140 @@
+"""Waits for a run, and does the client's part: launching what a dead client left, retries, the start deadline."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from yarnsubmit.errors import CredentialsError, NotFoundError, UnreachableError, UsageError, WaitTimeoutError
+from yarnsubmit.model.record import Run
+from yarnsubmit.model.status import Observation
+from yarnsubmit.model.units import spell_duration
+from yarnsubmit.runner import attempts
+from yarnsubmit.runner.following import Follower
+from yarnsubmit.runner.inspection import Sight, look
+from yarnsubmit.runner.stopping import abort, end
+from yarnsubmit.targets.base import Target
+
+_FASTEST, _SLOWEST = 0.2, 15.0
+_OUTAGE_VARIABLE, _OUTAGE_SECONDS = "YARNSUBMIT_OUTAGE_LIMIT", 900
+_SECOND_LOOK = 8  # a cluster that is recovering may show no containers for a moment
+
+
+def _is_serving(sight: Sight) -> bool:
+    """A long-running service never ends, so being stable is its success."""
+    components = (sight.run.plan.yarnfile or {}).get("components", ())
+    return sight.seen.serving and any(component.get("restart_policy") in (None, "ALWAYS") for component in components)
+
+
+@dataclass
+class Waiter:
+    target: Target
+    timeout: float | None = None
+    follower: Follower | None = None
+    drives: bool = True  # False: only watches, as `logs -f` does
+    until: Callable[[Sight], bool] = _is_serving  # ends the wait before the run is over
+    _overdue_since: float | None = None
+    _told_to_end: int = 0
+
+    def wait(self, run: Run) -> Sight:
+        """Returns when the run is over. A failed poll is never a failed job."""
+        clock, observer, outage_limit = self.target.clock, self.target.observer, self._outage_limit()
+        changed = answered = clock.monotonic()
+        deadline = math.inf if self.timeout is None else changed + self.timeout
+        sight: Sight | None = None
+        while True:
+            try:
+                before, sight = sight, self._advance(run)
+                run, answered = sight.run, clock.monotonic()
+                if sight.over or self.until(sight):
+                    return sight
+                if before is None or _outline(before) != _outline(sight):
+                    changed = answered
+                observer.status(sight.status)
+            except UnreachableError as error:
+                if clock.monotonic() - answered >= outage_limit or (sight is None and clock.monotonic() >= deadline):
+                    raise UnreachableError(f"{error}\n{_goes_on(run)}") from None
+                observer.warn_once("outage", f"{error}; still trying")
+            except CredentialsError as error:
+                raise CredentialsError(f"{error}\n{_goes_on(run)}") from None
+            if clock.monotonic() >= deadline:
+                raise WaitTimeoutError(f"gave up waiting after {spell_duration(self.timeout or 0)}. {_goes_on(run)}")
+            # The longer nothing has changed, the less a few seconds matter.
+            pause = min(_SLOWEST, max(_FASTEST, (clock.monotonic() - changed) / 20))
+            self._pass_time(min(deadline, clock.monotonic() + pause), sight)
+
+    def _advance(self, known: Run) -> Sight:
+        target = self.target
+        run = target.records.latest(known.name, known) if known.attempt.owner else known
+        if run is None:
+            return self._deleted(known)
+        if self.follower and run.attempt.number != known.attempt.number:
+            self.follower.finish(look(target, target.records.attempts(run)[known.attempt.number - 1]))
+        sight = look(target, run)
+        if self.drives and not sight.seen.final:
+            sight = self._drive(sight)
+        if self.follower and sight.seen.final:
+            self.follower.finish(sight)
+            if self.follower.missing:
+                target.observer.warn_once("logs", str(self.follower.missing))
+        if self.drives and sight.retry_due:
+            target.observer.note(f"attempt {run.attempt.number} failed ({sight.seen.reason}); trying again")
+            if retry := attempts.claim(target, run.plan, sight.run, retry=True):
+                return look(target, attempts.start(target, retry, claimed=True))
+        return sight
+
+    def _drive(self, sight: Sight) -> Sight:
+        target, run, seen = self.target, sight.run, sight.seen
+        if run.has("stop") or run.has("abort"):  # whoever recorded it may have died before acting on it
+            if self._told_to_end == run.attempt.number:
+                return sight
+            sight, self._told_to_end = end(target, run), run.attempt.number
+            return sight
+        if seen.native_id is None:
+            return look(target, attempts.start(target, run, claimed=False))
+        if run.attempt.owner and (reason := seen.hopeless or self._overdue(sight)):
+            return abort(target, run, reason)
+        return sight
+
+    def _overdue(self, sight: Sight) -> str | None:
+        limit, now = sight.run.step.start_timeout, self.target.clock.monotonic()
+        if limit is None or sight.seen.state != "pending" or (sight.seen.seconds or 0) < limit:
+            self._overdue_since = None
+            return None
+        if self._overdue_since is None:
+            self._overdue_since = now
+        if now - self._overdue_since < _SECOND_LOOK:
+            return None
+        return f"it did not start within {spell_duration(limit)} (start_timeout): {sight.seen.reason}"
+
+    def _deleted(self, known: Run) -> Sight:
+        """The record has gone. What is left to report is whatever the cluster still knows."""
+        if known.native_id is None:
+            raise NotFoundError(f"{known.name} was deleted, or refused by the cluster, before it started")
+        run = replace(known, attempt=known.attempt.model_copy(update={"owner": ""}), keys=frozenset())
+        seen = look(self.target, run).seen
+        if seen.state != "succeeded":
+            seen = Observation(state="stopped", final=True, reason="it was deleted", native_id=known.native_id)
+        return Sight(run, seen, self.target.name)
+
+    def _pass_time(self, until: float, sight: Sight | None) -> None:
+        clock, follower = self.target.clock, self.follower
+        while follower and sight and follower.due <= until:
+            clock.sleep(max(0, follower.due - clock.monotonic()))
+            follower.poll(sight)
+        clock.sleep(max(0, until - clock.monotonic()))
+
+    def _outage_limit(self) -> float:
+        spelled = self.target.environ.get(_OUTAGE_VARIABLE) or str(_OUTAGE_SECONDS)
+        if not spelled.isdecimal():
+            raise UsageError(f"{_OUTAGE_VARIABLE} must be a whole number of seconds")
+        return int(spelled)
+
+
+def _outline(sight: Sight) -> object:
+    return sight.run.attempt.number, sight.seen.state, [replica.state for replica in sight.seen.replicas]
+
+
+def _goes_on(run: Run) -> str:
+    return f"The job has not been stopped; go on with: yarnsubmit wait {run.name}"

@@ -1,0 +1,116 @@
+"""What every target offers. A target only places processes: the runner decides what runs, and when."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from yarnsubmit.errors import YarnsubmitError
+
+if TYPE_CHECKING:
+    from yarnsubmit.loading.document import Document
+    from yarnsubmit.loading.report import Report
+    from yarnsubmit.model.plan import Plan, Shipment, Step
+    from yarnsubmit.model.profile import Profile
+    from yarnsubmit.model.record import Run
+    from yarnsubmit.model.status import Observation, Replica, Status
+    from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.targets.logs import Log
+    from yarnsubmit.targets.records import Records
+    from yarnsubmit.targets.surroundings import Surroundings
+
+
+class NotLaunched(Exception):
+    """The cluster has refused an attempt, and surely started nothing."""
+
+    def __init__(self, error: YarnsubmitError) -> None:
+        super().__init__(error)
+        self.error = error
+
+
+class Target(ABC):
+    """Making one sends nothing."""
+
+    name: ClassVar[str]
+
+    def __init__(self, profile: Profile, surroundings: Surroundings) -> None:
+        self.profile = profile
+        self.observer, self.clock, self.environ = surroundings.observer, surroundings.clock, surroundings.environ
+
+    # Offline.
+
+    @abstractmethod
+    def check(self, plan: Plan, step: Step, report: Report) -> None:
+        """Report every setting that cannot take effect here."""
+
+    @abstractmethod
+    def render(self, plan: Plan) -> str:
+        """The native documents, byte-stable."""
+
+    def plan_yarnfile(self, document: Document, run_id: str | None, queue: str | None, report: Report) -> Plan | None:
+        report.error((), f"a Yarnfile runs only on YARN, not on the {self.name} target", "wrong-target")
+        return None
+
+    def enforces_start_timeout(self, step: Step) -> bool:
+        """With no client waiting."""
+        return step.needs_agent
+
+    # Online. Each of these is safe to repeat, and to call from several clients at once.
+
+    @property
+    @abstractmethod
+    def records(self) -> Records: ...
+
+    @abstractmethod
+    def admit(self, plan: Plan) -> None:
+        """Raise if this cluster could never run the plan."""
+
+    @abstractmethod
+    def stage(self, plan: Plan, cargo: Cargo, *, keep: bool = False) -> None:
+        """Store what the replicas will need, unless it is there. `prune` spares what is staged to `keep`."""
+
+    @abstractmethod
+    def name_attempt(self, plan: Plan, number: int, previous: Run | None) -> tuple[str, tuple[str, ...]]:
+        """An attempt's native name, and the ids that have had it. Raises ConflictError if it is not ours to take."""
+
+    @abstractmethod
+    def launch(self, run: Run, *, claimed: bool) -> str | None:
+        """Start the attempt unless it has been, and return its native id; None if it was stopped first.
+
+        `claimed`: this client has just made the claim, so no other has tried yet. May raise NotLaunched.
+        """
+
+    @abstractmethod
+    def observe(self, run: Run) -> Observation: ...
+
+    @abstractmethod
+    def logs(self, run: Run, replica: Replica) -> Sequence[Log]: ...
+
+    @abstractmethod
+    def stop(self, run: Run) -> None:
+        """End the attempt, and see to it that a launch still on its way starts nothing."""
+
+    @abstractmethod
+    def remove(self, run: Run) -> None:
+        """Remove what an ended attempt left, but for the record."""
+
+    @abstractmethod
+    def remove_uploads(self, before: float, in_use: Callable[[], Collection[str]]) -> None:
+        """Remove those that are older, and not named by `in_use`, which is asked at the last moment."""
+
+    def settle(self, run: Run, outcome: Observation) -> None:  # noqa: B027 (most targets need nothing)
+        """Free what the attempt would otherwise go on holding after its outcome is known."""
+
+    def adopt(self, name: str) -> Run | None:
+        """Something native of that name that has no record."""
+        return None
+
+    def unrecorded(self, recorded: Collection[str]) -> Iterable[Status]:
+        """For `list`: what `adopt` may find, apart from the runs named."""
+        return ()
+
+    def _packed(self, shipment: Shipment, cargo: Cargo) -> Callable[[], Iterable[bytes]]:
+        source = shipment.source
+        return partial(cargo.packed, shipment, lambda done: self.observer.upload(source, done, shipment.size))

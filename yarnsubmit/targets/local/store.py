@@ -1,0 +1,137 @@
+"""Records and uploads in a private folder."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from yarnsubmit.errors import InvalidError, NotFoundError, RefusedError
+from yarnsubmit.targets.records import Store
+
+
+def state_folder(environ: Mapping[str, str]) -> Path:
+    if chosen := environ.get("YARNSUBMIT_STATE_DIR"):
+        return Path(chosen).absolute()
+    base = environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")  # noqa: PTH111 (Path may raise)
+    return Path(base, "yarnsubmit").absolute()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RefusedError(f"cannot keep local runs ({error}); set YARNSUBMIT_STATE_DIR to a folder of yours") from None
+
+
+class FolderStore(Store):
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.uploads = root / "uploads"
+
+    def folder(self, run: str) -> Path:
+        return self.root / "runs" / run
+
+    @_explained()
+    def make(self, run: str) -> None:
+        self._make(self.folder(run))
+
+    @_explained()
+    def create(self, run: str, key: str, data: bytes) -> bool:
+        try:
+            return _write_once(self.folder(run) / key, [data])
+        except FileNotFoundError:
+            raise NotFoundError(f"{run} has been deleted") from None
+
+    @_explained()
+    def read(self, run: str, key: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return (self.folder(run) / key).read_bytes()
+        return None
+
+    @_explained()
+    def keys(self, run: str) -> frozenset[str]:
+        return frozenset(path.name for path in _entries(self.folder(run)))
+
+    @_explained()
+    def remove(self, run: str) -> None:
+        remove_tree(self.folder(run))
+
+    @_explained()
+    def runs(self) -> dict[str, str]:
+        stamps = {}
+        for path in _entries(self.root / "runs"):
+            with suppress(FileNotFoundError):
+                stamps[path.name] = str(path.stat().st_mtime_ns)
+        return stamps
+
+    def read_index(self) -> bytes | None:
+        with suppress(OSError):
+            return (self.root / "index.json").read_bytes()
+        return None
+
+    def write_index(self, data: bytes) -> None:
+        with suppress(OSError):
+            (self.root / "index.json").write_bytes(data)
+
+    @_explained()
+    def upload(self, name: str, content: Iterable[bytes]) -> Path:
+        self._make(self.uploads)
+        if not (path := self.uploads / name).exists():
+            _write_once(path, content, mode=0o500)
+        return path
+
+    @_explained()
+    def unpacked(self, name: str) -> Path:
+        if not (folder := self.uploads / f"{name}.d").exists():
+            fresh = Path(tempfile.mkdtemp(prefix=".tmp-", dir=self.uploads))
+            argv = ["tar", "--no-same-owner", "-xf", str(self.uploads / name), "-C", str(fresh)]
+            done = subprocess.run(argv, capture_output=True, text=True, errors="replace")
+            if not done.returncode:
+                with suppress(OSError):  # another client was quicker
+                    fresh.rename(folder)
+            remove_tree(fresh)
+            if done.returncode:
+                raise InvalidError(f"an archive of the job cannot be unpacked: {done.stderr.strip()[:300]}")
+        return folder
+
+    def _make(self, folder: Path) -> None:
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def remove_tree(path: Path) -> None:
+    """Also where a job has left folders that are closed to writing. Links are not followed."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    for parent, folders, _ in os.walk(path):
+        for folder in (Path(parent, name) for name in folders):
+            with suppress(FileNotFoundError):
+                if not folder.is_symlink():
+                    folder.chmod(stat.S_IRWXU)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(path)
+
+
+def _entries(folder: Path) -> list[Path]:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return [path for path in folder.iterdir() if not path.name.startswith(".")]
+    return []
+
+
+def _write_once(path: Path, content: Iterable[bytes], mode: int = 0o600) -> bool:
+    with tempfile.NamedTemporaryFile(prefix=".tmp-", dir=path.parent) as file:
+        file.writelines(content)
+        file.flush()
+        os.fchmod(file.fileno(), mode)
+        with suppress(FileExistsError):
+            os.link(file.name, path)  # unlike a rename, it does not overwrite
+            return True
+    return False

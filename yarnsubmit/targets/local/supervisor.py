@@ -1,0 +1,98 @@
+"""Does a cluster's part for one local attempt: starts the replicas, and ends them on a stop or a timeout.
+
+It outlives the client, and runs as a script of its own, so it imports nothing of ours. Its orders come on stdin.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+GRACE = 10
+_PR_SET_PDEATHSIG = 1
+
+
+def main() -> None:
+    orders = json.load(sys.stdin)
+    lock = os.open(orders["lock"], os.O_CREAT | os.O_RDWR, 0o600)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_SH)  # held while we live, so that others can tell
+        Path(orders["folder"]).mkdir()
+    except FileExistsError:
+        return  # another supervisor has this attempt
+    if os.fork():
+        return
+    os.setsid()
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(null, descriptor)
+    ending = Path(orders["ending"])
+    fresh = ending.with_name(".tmp-ending")
+    fresh.write_text(json.dumps(supervise(orders)))
+    fresh.replace(ending)
+
+
+def supervise(orders: dict[str, Any]) -> dict[str, Any]:
+    began, cause = time.monotonic(), None
+    try:
+        processes = {replica["name"]: start(replica, Path(orders["folder"])) for replica in orders["replicas"]}
+    except OSError as error:
+        return {"cause": "error", "error": str(error)}
+    first_failure = None
+    while True:
+        codes = {name: process.poll() for name, process in processes.items()}
+        failed = (name for name, code in codes.items() if code and name not in orders["may_fail"])
+        first_failure = first_failure or next(failed, None)
+        if None not in codes.values():
+            break
+        if first_failure:
+            cause = "failure"
+        elif any(Path(path).exists() for path in orders["stop_files"]) or not Path(orders["lock"]).exists():
+            cause = "stop"
+        elif orders["timeout"] and time.monotonic() - began > orders["timeout"]:
+            cause = "timeout"
+        if cause:
+            # After a failure the agents end by themselves, unless it came before they had met.
+            end(list(processes.values()), patience=GRACE if first_failure and Path(orders["met"]).exists() else 0)
+            break
+        time.sleep(0.05)
+    exits = {name: code if (code := process.wait()) >= 0 else 128 - code for name, process in processes.items()}
+    return {"cause": cause, "first_failure": first_failure, "exits": exits, "seconds": time.monotonic() - began}
+
+
+def start(replica: dict[str, Any], attempt_folder: Path) -> subprocess.Popen[bytes]:
+    folder = attempt_folder / replica["name"]
+    folder.mkdir()
+    for name, source in replica["inputs"].items():
+        (folder / name).symlink_to(source)
+    env = {**os.environ, **replica["env"], "PWD": str(folder)}
+    with Path(f"{folder}.stdout").open("ab") as out, Path(f"{folder}.stderr").open("ab") as err:
+        argv = ["/bin/sh", "-c", replica["script"]]
+        return subprocess.Popen(argv, cwd=folder, env=env, stdout=out, stderr=err, preexec_fn=follow_us)  # noqa: PLW1509
+
+
+def follow_us() -> None:
+    """If the supervisor is killed, nothing could stop the replicas any more."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
+
+
+def end(processes: list[subprocess.Popen[bytes]], patience: float) -> None:
+    for wait, number in ((patience, signal.SIGTERM), (GRACE, signal.SIGKILL)):
+        deadline = time.monotonic() + wait
+        while time.monotonic() < deadline and any(process.poll() is None for process in processes):
+            time.sleep(0.05)
+        for process in processes:
+            process.send_signal(number)
+
+
+if __name__ == "__main__":
+    main()

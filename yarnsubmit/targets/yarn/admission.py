@@ -1,0 +1,95 @@
+"""Asks the cluster whether a plan could ever run, since YARN accepts much that then hangs for good."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlsplit
+
+from yarnsubmit.errors import InvalidError, RefusedError
+from yarnsubmit.loading.report import suggestion
+from yarnsubmit.model.plan import Plan, Role, Step
+from yarnsubmit.model.scalars import quoted
+from yarnsubmit.model.units import spell_size
+from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
+from yarnsubmit.targets.yarn.hadoop.site import Site
+from yarnsubmit.targets.yarn.models import GPU
+
+# Hadoop 3.1.1 cannot read back a stored spec over 64 KiB. It stores ours indented, and with every default filled in.
+_LARGEST_OLD_SPEC = 56_000
+
+
+def require_record(plan: Plan, site: Site) -> None:
+    """Raises unless the plan can do without one."""
+    needs = {
+        "files to upload": plan.uploads,
+        "several replicas or TensorBoard": not plan.yarnfile and any(step.needs_agent for step in plan.steps),
+        "retries": any(step.retries for step in plan.steps),
+    }
+    for what in (what for what, needed in needs.items() if needed):
+        raise InvalidError(f"a job with {what} needs HDFS; set `webhdfs` in the profile ({site.webhdfs_missing})")
+
+
+def admit(plan: Plan, documents: Iterable[dict[str, Any]], hadoop: Hadoop) -> None:
+    maximum = hadoop.rm.maximum()
+    hadoop.rm.check_services_api()
+    for step, role in plan.roles():
+        _check_principal(step, hadoop)
+        _check_size(role, maximum)
+        _check_remote_files(role, hadoop)
+    too_large = any(len(json.dumps(document, indent=2)) > _LARGEST_OLD_SPEC for document in documents)
+    wants_shm = any(role.request.shm and role.image for _, role in plan.roles())
+    if (too_large or wants_shm) and re.fullmatch(r"3\.1\.[01]", version := hadoop.rm.version()):
+        if too_large:
+            raise RefusedError(
+                f"Hadoop {version} cannot start a spec this large; move long commands or values into `files`"
+            )
+        raise RefusedError(f"Hadoop {version} cannot enlarge a container's /dev/shm; remove resources.shm")
+
+
+def _check_principal(step: Step, hadoop: Hadoop) -> None:
+    if hadoop.secure() and not ("/" in (step.principal or "") and step.keytab):
+        raise InvalidError(
+            "this cluster uses Kerberos, and cannot report on a service without a principal that has a host part; "
+            "set `kerberos: {principal: USER/_HOST@REALM, keytab: file:///PATH}` in the profile"
+        )
+    if hadoop.hdfs and step.keytab and step.keytab.startswith("hdfs:") and not hadoop.hdfs.stat(_path(step.keytab)):
+        raise RefusedError(f"the service's keytab {step.keytab} does not exist; correct `kerberos.keytab`")
+
+
+def _check_size(role: Role, maximum: dict[str, int]) -> None:
+    request = role.request
+    asked = {"memory-mb": request.memory, "vcores": int(request.cpus), GPU: request.gpus, **request.extra}
+    for kind, amount in ((kind, amount) for kind, amount in asked.items() if amount):
+        if kind not in maximum:
+            cure = "ask an administrator to add it to yarn.resource-types" if kind == GPU else "check the name"
+            known = suggestion(kind, maximum.keys() - {"memory-mb", "vcores"}) if kind != GPU else ""
+            raise RefusedError(
+                f"{role.name} asks for {quoted(kind)}, a resource that this cluster does not count; {cure}{known}"
+            )
+        if amount > maximum[kind]:
+            spell = spell_size if kind == "memory-mb" else str
+            unit = {"memory-mb": "of memory", "vcores": "cores", GPU: "GPUs"}.get(kind, f"of {kind}")
+            raise RefusedError(
+                f"{role.name} asks for {spell(amount)} {unit}, and this cluster's maximum for one container is "
+                f"{spell(maximum[kind])}; ask for less, or use more replicas"
+            )
+
+
+def _check_remote_files(role: Role, hadoop: Hadoop) -> None:
+    if hadoop.hdfs is None:
+        return  # the ResourceManager checks that they exist
+    for source in (shipment.source for shipment in role.shipments if shipment.kind == "remote"):
+        if (hadoop.hdfs.stat(_path(source)) or {}).get("type") != "FILE":
+            raise RefusedError(f"there is no file {source} on this cluster's HDFS; check the path")
+    for variable, source in role.secrets.items():
+        if (file := hadoop.hdfs.stat(_path(source)) or {}).get("type") != "FILE":
+            raise RefusedError(f"secret {variable}: there is no file {source} on HDFS; correct the profile")
+        if int(str(file.get("permission", "0")), 8) & 0o077:
+            raise RefusedError(f"secret {variable}: others can read {source}; run: hdfs dfs -chmod 600 {source}")
+
+
+def _path(url: str) -> str:
+    return urlsplit(url, allow_fragments=False).path

@@ -1,0 +1,163 @@
+"""One step as a service document."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from yarnsubmit.model.plan import TENSORBOARD, Plan, Role, Step
+from yarnsubmit.model.record import record_key
+from yarnsubmit.planning.agent_archive import agent_name
+from yarnsubmit.planning.launch import AGENT, agent_settings, identity, inputs, is_shell_variable, launch_script
+from yarnsubmit.targets.yarn import encoding
+from yarnsubmit.targets.yarn.models import (
+    Artifact,
+    Component,
+    ConfigFile,
+    Configuration,
+    KerberosPrincipal,
+    Resource,
+    Service,
+)
+from yarnsubmit.targets.yarn.overrides import merged
+from yarnsubmit.targets.yarn.places import Places
+
+_FAILURE_THRESHOLD = "yarn.service.container-failure-per-component.threshold"
+_DOMINANT = "yarn.service.container-state-report-as-service-state"
+# Left alone, YARN would run a failed or even a finished replica again, unseen.
+RUN_ONCE = {
+    "yarn.service.am-restart.max-attempts": "1",
+    "yarn.service.container-failure.retry.max": "0",
+    _FAILURE_THRESHOLD: "0",
+}
+_CERTIFICATES = "ca.pem"
+# Hadoop's default executor ignores an image without a word, and leaves this file.
+_REQUIRE_DOCKER = (
+    "if [ -e default_container_executor.sh ]; then "
+    "echo yarnsubmit: this node does not run Docker, so the image cannot be used >&2; exit 78; fi; "
+)
+
+
+@dataclass(frozen=True)
+class Rendering:
+    plan: Plan
+    step: Step
+    places: Places
+    number: int  # of the attempt
+    name: str
+    docker_client_config: str | None
+
+    def document(self) -> dict[str, Any]:
+        return self.plan.yarnfile or merged(self.service().to_document(), self.step.overrides)
+
+    def service(self) -> Service:
+        step = self.step
+        return Service(
+            name=self.name,
+            version=self.plan.content[:12],
+            description=self.plan.description or None,
+            queue=step.queue,
+            lifetime=step.timeout,
+            kerberos_principal=KerberosPrincipal(principal_name=step.principal, keytab=step.keytab)
+            if step.principal
+            else None,
+            docker_client_config=self.docker_client_config if any(role.image for role in step.roles) else None,
+            configuration=Configuration(properties=RUN_ONCE),
+            quicklinks=self._quicklinks(),
+            components=[self._component(role) for role in step.roles],
+        )
+
+    def _quicklinks(self) -> dict[str, str] | None:
+        """Links are fixed before the port is known, so this one leads to the file that holds the address."""
+        if not (self.step.tensorboard and self.places.site.webhdfs):
+            return None
+        path = quote(f"{self.places.record(self.plan.name)}/{record_key(self.number, 'tensorboard')}")
+        login = "" if self.places.secure else f"&user.name={quote(self.places.user)}"
+        return {"TensorBoard address": f"{self.places.site.webhdfs[0]}/webhdfs/v1{path}?op=OPEN{login}"}
+
+    def _component(self, role: Role) -> Component:
+        env, command = self._entrypoint_mode(role) if role.uses_entrypoint else self._shell_mode(role)
+        env["YARNSUBMIT_INDEX"] = "${COMPONENT_ID}"
+        properties = {}
+        if len(self.step.roles) > 1 and role is self.step.roles[0]:
+            properties[_DOMINANT] = "true"
+        elif len(self.step.roles) > 1 and role.name == TENSORBOARD:
+            properties[_FAILURE_THRESHOLD] = "10"  # so that its failure ends nothing else
+        request = role.request
+        return Component(
+            name=role.name,
+            number_of_containers=role.replicas,
+            restart_policy="NEVER",
+            artifact=Artifact(id=role.image) if role.image else None,
+            resource=Resource.of(
+                cpus=max(1, int(request.cpus)), memory=request.memory, gpus=request.gpus, extra=request.extra
+            ),
+            launch_command=command,
+            configuration=Configuration(properties=properties or None, env=env, files=self._files(role) or None),
+        )
+
+    def _entrypoint_mode(self, role: Role) -> tuple[dict[str, str], str | None]:
+        words = [word for argument in role.args for word in encoding.entrypoint_words(argument)]
+        env = (
+            role.env
+            | identity(self.plan.run_id, role, "")
+            | self._docker_env(role)
+            | {encoding.ENTRYPOINT_MODE: "true"}
+        )
+        return env, ",".join(words) or None
+
+    def _shell_mode(self, role: Role) -> tuple[dict[str, str], str]:
+        late = {
+            name: value
+            for name, value in role.env.items()
+            if is_shell_variable(name) or encoding.is_set_by_yarn(name, entrypoint=False)
+        }
+        env = {name: value for name, value in role.env.items() if name not in late} | identity(
+            self.plan.run_id, role, ""
+        )
+        script = launch_script(role, agent=self._agent(role), late_env=late, is_init=bool(role.image))
+        # In braces, because the redirections that YARN appends bind to the last command alone.
+        command = f"{{ {_REQUIRE_DOCKER * bool(role.image)}{script}; }}"
+        encoded = {name: encoding.for_shell_mode(value) for name, value in env.items()}
+        return encoded | self._docker_env(role), encoding.for_shell_mode(command)
+
+    def _docker_env(self, role: Role) -> dict[str, str]:
+        if not role.image:
+            return {}
+        mounts = [f"{mount.host_path}:{mount.path}:{'ro' if mount.read_only else 'rw'}" for mount in role.mounts]
+        if role.hadoop:  # Hadoop's client looks its user up, and under Kerberos its realm
+            mounts += [f"{path}:{path}:ro" for path in ("/etc/passwd", *["/etc/krb5.conf"] * self.places.secure)]
+        tmpfs = ["/dev/shm"] * bool(role.request.shm)
+        if self.step.tensorboard == "beside_lead" and role.logdir:
+            tmpfs.append(role.logdir)
+        lists = {encoding.MOUNTS: mounts, encoding.TMPFS_MOUNTS: tmpfs}
+        return {name: ",".join(filter(None, [role.env.get(name), *items])) for name, items in lists.items() if items}
+
+    def _files(self, role: Role) -> list[ConfigFile]:
+        files = [
+            ConfigFile(
+                type="ARCHIVE" if item.unpack else "STATIC", dest_file=item.name, src_file=self.places.of(item.shipment)
+            )
+            for item in inputs(role)
+        ]
+        if self.step.needs_agent:
+            ours = {AGENT: agent_name()} | (
+                {_CERTIFICATES: self.places.certificates[0]} if self.places.certificates else {}
+            )
+            files += [
+                ConfigFile(type="STATIC", dest_file=name, src_file=f"{self.places.uploads}/{stored}")
+                for name, stored in ours.items()
+            ]
+        return files
+
+    def _agent(self, role: Role) -> dict[str, Any] | None:
+        if not self.step.needs_agent:
+            return None
+        store: dict[str, Any] = {"webhdfs": self.places.site.webhdfs, "path": self.places.record(self.plan.name)}
+        if not self.places.secure:
+            store["user"] = self.places.user
+        if self.places.certificates:
+            store["ca"] = f"~/{_CERTIFICATES}"
+        record = {"store": store, "prefix": f"{self.number}.", "node_timeout": self.places.site.node_expiry}
+        return agent_settings(self.step, role) | record

@@ -1,0 +1,276 @@
+"""The YARN target. Imports are late: `status` needs no rendering, and `render` no HTTP."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from yarnsubmit.errors import ConflictError, InvalidError
+from yarnsubmit.model.plan import TENSORBOARD, Plan, Step
+from yarnsubmit.model.record import Run
+from yarnsubmit.model.status import Observation, Replica, Status
+from yarnsubmit.targets.agent_reports import AgentResult, TensorBoardAddress, replicas_of
+from yarnsubmit.targets.base import NotLaunched, Target
+from yarnsubmit.targets.records import MemoryStore, Records
+from yarnsubmit.targets.yarn.hadoop.site import Site, find_site
+from yarnsubmit.targets.yarn.places import Places
+
+if TYPE_CHECKING:
+    from yarnsubmit.loading.document import Document
+    from yarnsubmit.loading.report import Report
+    from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.targets.logs import Log
+    from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
+    from yarnsubmit.targets.yarn.hadoop.log_sources import ContainerRef
+    from yarnsubmit.targets.yarn.posting import Posting
+    from yarnsubmit.targets.yarn.rendering import Rendering
+    from yarnsubmit.targets.yarn.watching import Watch
+
+_KEEP = ".keep"
+
+
+class YarnTarget(Target):
+    name = "yarn"
+
+    @cached_property
+    def _site(self) -> Site:
+        return find_site(self.profile, self.environ)
+
+    @cached_property
+    def _hadoop(self) -> Hadoop:
+        from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
+
+        return Hadoop(self._site, self.profile, self.environ, sleep=self.clock.sleep, monotonic=self.clock.monotonic)
+
+    @cached_property
+    def _places(self) -> Places:
+        """As the cluster has them."""
+        hadoop, user = self._hadoop, self._hadoop.user()
+        return Places(self._site, user, hadoop.hdfs.home() if hadoop.hdfs else f"/user/{user}", hadoop.secure())
+
+    @cached_property
+    def _watches(self) -> dict[str, Watch]:
+        return {}
+
+    @cached_property
+    def _tensorboards(self) -> dict[str, str]:
+        return {}
+
+    @cached_property
+    def records(self) -> Records:
+        from yarnsubmit.targets.yarn.store import HdfsStore
+
+        return Records(HdfsStore(self._hadoop.hdfs) if self._hadoop.hdfs else MemoryStore())
+
+    def check(self, plan: Plan, step: Step, report: Report) -> None:
+        from yarnsubmit.targets.yarn.checks import check_step
+
+        check_step(self._rendering(plan, step, self._offline_places(step)), report)
+
+    def plan_yarnfile(self, document: Document, run_id: str | None, queue: str | None, report: Report) -> Plan | None:
+        from yarnsubmit.targets.yarn.yarnfile import plan_yarnfile
+
+        return plan_yarnfile(document, self.profile, run_id, queue, report)
+
+    def render(self, plan: Plan) -> str:
+        renderings = (self._rendering(plan, step, self._offline_places(step)) for step in plan.steps)
+        return "".join(json.dumps(_checked(rendering), indent=2) + "\n" for rendering in renderings)
+
+    def admit(self, plan: Plan) -> None:
+        from yarnsubmit.targets.yarn import admission
+
+        if self._hadoop.hdfs is None:
+            admission.require_record(plan, self._site)
+            self.observer.warn_once(
+                "record", "there is no `webhdfs`, so this run has no record and YARN may forget its outcome"
+            )
+        documents = (_checked(self._rendering(plan, step, self._places)) for step in plan.steps)
+        admission.admit(plan, documents, self._hadoop)
+
+    def stage(self, plan: Plan, cargo: Cargo, *, keep: bool = False) -> None:
+        from yarnsubmit.targets.yarn.admission import require_record
+
+        if self._hadoop.hdfs is None:
+            require_record(plan, self._site)
+        for shipment in plan.uploads:
+            self._upload(shipment.stored_name, self._packed(shipment, cargo))
+            if keep:
+                self._upload(shipment.stored_name + _KEEP, b"")
+        self._stage_agent(plan)
+
+    def name_attempt(self, plan: Plan, number: int, previous: Run | None) -> tuple[str, tuple[str, ...]]:
+        from yarnsubmit.targets.yarn.posting import app_ids, service_exists
+
+        name = self._places.service_name(plan, number)
+        taken, earlier = service_exists(self._hadoop.rm, name), app_ids(self._hadoop.rm, name)
+        replaced = previous if previous and previous.attempt.native_name == name else None
+        if taken and not (replaced and self._holds_name(replaced, earlier)):
+            raise ConflictError(
+                f"YARN has a service named {name} that is not this run's; `yarnsubmit delete {name}` frees the name"
+            )
+        ours = [replaced.native_id or name] if replaced else []  # even if YARN has forgotten it
+        return name, tuple(dict.fromkeys([*ours, *earlier]))
+
+    def launch(self, run: Run, *, claimed: bool) -> str | None:
+        if not claimed or run.attempt.number != run.attempt.first:  # this may be another release than the submitter's
+            self._stage_agent(run.plan)
+        try:
+            document = self._document(run)
+        except InvalidError as error:
+            raise NotLaunched(error) from None
+        return self._posting(run, lambda: document).launch(claimed=claimed)
+
+    def observe(self, run: Run) -> Observation:
+        from yarnsubmit.targets.yarn.verdict import Verdict
+
+        if (app_id := run.native_id or self._posting(run).find()) is None:
+            if not run.attempt.owner:
+                return Observation(state="stopped", final=True, reason="it is saved, and was never started")
+            return Observation(state="pending", reason="it has not been submitted yet", replicas=replicas_of(run.step))
+        watch = self._watch(run, app_id)
+        watch.refresh(thorough=run.has("result") or (run.plan.yarnfile is not None and watch.service_state != "STABLE"))
+        some_ended = watch.ended or watch.log.final or any(c.state != "running" for c in watch.containers.values())
+        may_have_result = run.has("result") or (run.plan.yarnfile is None and run.step.needs_agent and some_ended)
+        result = self.records.read(run, "result", AgentResult) if may_have_result else None
+        seen = Verdict(run, watch, result).observation()
+        if run.has("tensorboard") and app_id not in self._tensorboards:
+            if board := self.records.read(run, "tensorboard", TensorBoardAddress):
+                self._tensorboards[app_id] = board.url
+        known = {
+            "native_id": app_id,
+            "seconds": int(watch.app["elapsedTime"]) / 1000 if "elapsedTime" in watch.app else None,
+        }
+        return seen.model_copy(update=known | {"tensorboard": None if seen.final else self._tensorboards.get(app_id)})
+
+    def logs(self, run: Run, replica: Replica) -> Sequence[Log]:
+        from yarnsubmit.targets.logs import LogsUnavailable
+        from yarnsubmit.targets.yarn.master_log import Container
+        from yarnsubmit.targets.yarn.replica_logs import ContainerLog
+
+        def find() -> ContainerRef | None:
+            if run.native_id is None:
+                return None
+            watch = self._watch(run, run.native_id)
+            if replica.native_id:
+                return watch.ref(Container(replica.native_id, replica.node))
+            if replica.name not in watch.containers:  # its outcome was recorded before the master's log could be read
+                watch.refresh(thorough=True)
+            if container := watch.containers.get(replica.name):
+                return watch.ref(container)
+            if watch.awaits_logs or (replica.node and not watch.log.containers):
+                raise LogsUnavailable(f"the container of {replica.name} is not known yet", later=watch.awaits_logs)
+            return None
+
+        return [ContainerLog(name, self._hadoop.logs, find) for name in ("stdout", "stderr")]
+
+    def stop(self, run: Run) -> None:
+        from yarnsubmit.targets.yarn.watching import FINAL_STATES
+
+        rm = self._hadoop.rm
+        if not (app_id := run.native_id or (run.attempt.owner and self._posting(run).fence())):
+            return
+        if run.plan.yarnfile is None:
+            rm.kill(app_id, "Stopped through yarnsubmit")
+        elif (app := rm.app(app_id)) and app.get("state") not in FINAL_STATES:  # so the name is still this one's
+            rm.stop_service(run.attempt.native_name)
+
+    def settle(self, run: Run, outcome: Observation) -> None:
+        """Hadoop 3.1 and 3.2 keep a service alive for as long as any container is missing."""
+        unplaced = [replica for replica in outcome.replicas if replica.native_id is None]
+        if (
+            outcome.native_id
+            and outcome.state == "succeeded"
+            and any(replica.role == TENSORBOARD for replica in unplaced)
+        ):
+            self._hadoop.rm.kill(outcome.native_id, "The job succeeded before TensorBoard was placed")
+
+    def remove(self, run: Run) -> None:
+        from yarnsubmit.targets.yarn.posting import app_ids
+
+        if self._holds_name(run, app_ids(self._hadoop.rm, run.attempt.native_name)):
+            self._hadoop.rm.delete_service(run.attempt.native_name)
+
+    def remove_uploads(self, before: float, in_use: Callable[[], Collection[str]]) -> None:
+        if (hdfs := self._hadoop.hdfs) is None:
+            return
+        ages = {
+            str(row.get("pathSuffix")): row.get("modificationTime", 0) / 1000
+            for row in hdfs.listdir(self._places.uploads) or ()
+        }
+        # Agents and certificates are small, and no plan names them.
+        old = [
+            name for name, changed in ages.items() if changed < before and not name.endswith((_KEEP, ".pyz", ".pem"))
+        ]
+        needed = in_use() if old else ()
+        for name in (name for name in old if name not in needed and name + _KEEP not in ages):
+            hdfs.delete(f"{self._places.uploads}/{name}")
+
+    def adopt(self, name: str) -> Run | None:
+        from yarnsubmit.targets.yarn import foreign
+
+        return foreign.adopt(self._hadoop.rm, name)
+
+    def unrecorded(self, recorded: Collection[str]) -> Iterable[Status]:
+        from yarnsubmit.targets.yarn import foreign
+
+        # The ResourceManager goes on listing deleted runs, so beside records only live services are of interest.
+        return foreign.listed(self._hadoop.rm, recorded, live=self.records.store.durable)
+
+    @staticmethod
+    def _holds_name(run: Run, app_ids: list[str]) -> bool:
+        """Has nobody else started a service under the attempt's name since?"""
+        from yarnsubmit.targets.yarn.posting import app_order
+
+        if run.native_id is None:
+            return set(app_ids) <= set(run.attempt.earlier)
+        return all(app_order(app_id) <= app_order(run.native_id) for app_id in app_ids)
+
+    def _offline_places(self, step: Step) -> Places:
+        """A guess, unless the cluster has been asked already."""
+        known: Places | None = self.__dict__.get("_places")
+        return known or Places.guessed(self._site, has_principal=bool(step.principal))
+
+    def _rendering(self, plan: Plan, step: Step, places: Places, number: int = 1, name: str = "") -> Rendering:
+        from yarnsubmit.targets.yarn.rendering import Rendering
+
+        name = name or places.service_name(plan, number)
+        return Rendering(plan, step, places, number, name, self.profile.docker_client_config)
+
+    def _document(self, run: Run) -> dict[str, Any]:
+        return _checked(self._rendering(run.plan, run.step, self._places, run.attempt.number, run.attempt.native_name))
+
+    def _posting(self, run: Run, document: Callable[[], dict[str, Any]] | None = None) -> Posting:
+        from yarnsubmit.targets.yarn.posting import Posting
+
+        return Posting(run, self._hadoop.rm, self.records.store, self.clock, document or (lambda: self._document(run)))
+
+    def _watch(self, run: Run, app_id: str) -> Watch:
+        from yarnsubmit.targets.yarn.watching import Watch
+
+        return self._watches.setdefault(app_id, Watch(self._hadoop, self.clock, app_id, run.attempt.native_name))
+
+    def _stage_agent(self, plan: Plan) -> None:
+        from yarnsubmit.planning.agent_archive import agent_archive, agent_name
+
+        if plan.yarnfile is None and any(step.needs_agent for step in plan.steps):
+            self._upload(agent_name(), agent_archive())
+            if self._places.certificates:
+                self._upload(*self._places.certificates)
+
+    def _upload(self, name: str, content: bytes | Callable[[], Iterable[bytes]]) -> None:
+        hdfs, path = self._hadoop.hdfs, f"{self._places.uploads}/{name}"
+        if hdfs and hdfs.stat(path) is None:
+            hdfs.mkdirs(self._places.uploads)
+            hdfs.create_once(path, content)
+
+
+def _checked(rendering: Rendering) -> dict[str, Any]:
+    """No document is shown or sent that the schema has not passed."""
+    from yarnsubmit.targets.yarn.schema import faults
+
+    document = rendering.document()
+    if found := faults(document):
+        raise InvalidError("the service document is not valid: " + "; ".join(fault.message for fault in found))
+    return document
