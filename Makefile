@@ -37,7 +37,7 @@ bench: .venv/installed-dev
 
 # The Kerberos extra is compiled against MIT's headers. Without them its tests skip, and say why.
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[dev,kubernetes]"
 	if $(BIN)/python -m tests.testbed.headers; then $(BIN)/pip install --quiet --editable ".[kerberos]"; fi
 	touch $@
 

@@ -50,7 +50,7 @@ def load(path: str | os.PathLike[str], *, params: Mapping[str, object] | None = 
 def render(job: JobFile | Service, *, where: Where = _ANYWHERE, run_id: str | None = None) -> str:
     """The native documents that `submit` would send. Offline."""
     document, settings = _opened(job)
-    return render_document(document, settings, where, Surroundings(), run_id=run_id, stage=False)
+    return render_document(document, settings, where, Surroundings(), run_id=run_id)
 
 
 def submit(

@@ -118,6 +118,7 @@ def render(
     settings: Settings = None,
     run_id: Annotated[str | None, typer.Option(metavar="ID", help="Default: the job's name alone.")] = None,
     stage: Annotated[bool, typer.Option("--stage", help="Upload the files that the documents refer to.")] = False,
+    form: Annotated[str | None, typer.Option("--as", metavar="tfjob", help="For Kubeflow's operator.")] = None,
 ) -> None:
     """Print the native documents that submit would send."""
     from yarnsubmit.loading.document import read_document
@@ -125,7 +126,7 @@ def render(
 
     document = read_document(file)
     text = render_document(
-        document, settings_of(settings), common.where, common.surroundings, run_id=run_id, stage=stage
+        document, settings_of(settings), common.where, common.surroundings, run_id=run_id, stage=stage, form=form
     )
     common.printer.close()
     write(text.encode(), result=True)

@@ -12,9 +12,10 @@ from yarnsubmit.errors import RefusedError
 from yarnsubmit.model.units import spell_duration
 
 if TYPE_CHECKING:
-    from yarnsubmit.model.status import Replica, Status
+    from yarnsubmit.model.status import Replica, Status, StepStatus
 
 REPLICA_COLUMNS = ("REPLICA", "STATE", "EXIT", "NODE")
+STEP_COLUMNS = ("STEP", "STATE", "TIME")
 OOZIE_LIMIT = 2048
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f"}
 
@@ -40,7 +41,15 @@ def status_text(status: Status) -> str:
         **{f"output {name}": value for name, value in status.outputs.items()},
     }
     text = table([(f"{name}:", str(value)) for name, value in fields.items() if value])
-    return f"{text}\n\n{table([REPLICA_COLUMNS, *map(replica_row, status.replicas)])}" if status.replicas else text
+    parts = (
+        (STEP_COLUMNS, list(map(step_row, status.steps))),
+        (REPLICA_COLUMNS, list(map(replica_row, status.replicas))),
+    )
+    return "\n\n".join([text, *(table([columns, *rows]) for columns, rows in parts if rows)])
+
+
+def step_row(step: StepStatus) -> tuple[str, ...]:
+    return step.name, step.state, "-" if step.seconds is None else spell_duration(step.seconds)
 
 
 def replica_row(replica: Replica) -> tuple[str, ...]:
@@ -73,8 +82,9 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def properties(document: Mapping[str, Any]) -> str:
-    """For Oozie's capture-output, which takes 2 KB. The reason is cut to fit."""
-    values = dict(_dotted({key: value for key, value in document.items() if key != "replicas"}, ""))
+    """For Oozie's capture-output, which takes 2 KB. To fit, the reason is cut, and then the steps go."""
+    steps = {step["name"]: {"state": step["state"], "seconds": step["seconds"]} for step in document.get("steps", ())}
+    values = dict(_dotted({**document, "steps": steps, "replicas": {}}, ""))
     reason = values.get("reason", "")
     length = min(len(reason), OOZIE_LIMIT)
     while True:
@@ -83,6 +93,8 @@ def properties(document: Mapping[str, Any]) -> str:
         text = "\n".join(f"{_escaped(key, is_key=True)}={_escaped(value)}" for key, value in values.items())
         if (excess := len(text) + 2 - OOZIE_LIMIT) <= 0:
             return text
+        if length == 0 and steps:
+            return properties({**document, "steps": ()})
         if length == 0:
             raise RefusedError(f"the result is {excess} bytes over the 2 KB that Oozie takes; make the outputs shorter")
         length = max(0, length - max(1, excess // 12))

@@ -47,12 +47,15 @@ class JobOutput:
 
     def _emit(self, source: Source, lines: bytes) -> None:
         if self._show and lines:
-            prefix = b"" if source.alone else f"[{source.replica}] ".encode()
+            label = "/".join(filter(None, (source.step, "" if source.alone else source.replica)))
+            prefix = f"[{label}] ".encode() if label else b""
             self._show(prefix + lines[:-1].replace(b"\n", b"\n" + prefix) + b"\n")
 
     def _save(self, folder: Path, source: Source, chunk: bytes) -> None:
-        attempt = f".attempt-{source.attempt}" * (source.attempt > 1)
-        path = folder / f"{source.replica.replace('/', '_')}{attempt}.{source.stream}.log"
+        attempt = f"attempt-{source.attempt}" * source.repeated
+        path = folder / ".".join(
+            filter(None, (source.step, source.replica.replace("/", "_"), attempt, source.stream, "log"))
+        )
         try:
             with path.open("ab" if path in self._saved else "wb") as file:
                 file.write(chunk)

@@ -61,7 +61,10 @@ class LiveView:
         for replica in shown:
             name, state, *rest = map(printable, replica_row(replica))
             table.add_row(name, Text(state, _COLOURS.get(state, "")), *rest)
-        parts: list[RenderableType] = [heading, table]
+        steps = [
+            Text(f"{step.name} ", _COLOURS.get(step.state, "") if step.attempt else "dim") for step in status.steps
+        ]
+        parts: list[RenderableType] = [heading, *[Text.assemble(*steps)] * bool(steps), table]
         if hidden := len(status.replicas) - len(shown):
             parts.append(Text(f"and {hidden} more", "dim"))
         if status.tensorboard:

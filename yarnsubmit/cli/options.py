@@ -42,10 +42,14 @@ def _option(kind: Any, *names: str, **settings: Any) -> Any:
 _WHERE = {
     "config": _option(str | None, "--config", metavar="FILE", help="The profile file. Or YARNSUBMIT_CONFIG."),
     "profile": _option(str | None, "--profile", metavar="NAME", help="The profile. Or YARNSUBMIT_PROFILE."),
-    "target": _option(str | None, "--target", metavar="yarn|local", help="The kind of cluster; needs no profile file."),
+    "target": _option(
+        str | None, "--target", metavar="yarn|kubernetes|local", help="The kind of cluster; needs no profile file."
+    ),
     "resource_managers": _option(list[str] | None, "--rm", metavar="URL", help="A ResourceManager. Repeatable."),
     "user": _option(str | None, "--user", metavar="NAME", help="The user, on a cluster without Kerberos."),
     "queue": _option(str | None, "--queue", metavar="NAME", help="The queue; outranks the job file and the profile."),
+    "context": _option(str | None, "--context", metavar="NAME", help="The kubeconfig context."),
+    "namespace": _option(str | None, "--namespace", "-n", metavar="NAME", help="The Kubernetes namespace."),
 }
 _VERBOSITY = {
     "quiet": _option(bool, "--quiet", "-q", help="Print nothing on success, unless -o asks for it."),

@@ -10,7 +10,7 @@ from yarnsubmit.cli.formats import format_document, format_status, list_text
 from yarnsubmit.cli.job_output import JobOutput
 from yarnsubmit.cli.options import Common, Format, LogsDir, Output, Run, seconds_of
 from yarnsubmit.cli.terminal import for_terminal, is_terminal, say, write
-from yarnsubmit.errors import NotFoundError, UsageError
+from yarnsubmit.errors import UsageError
 
 
 def status(common: Common, run: Run, output: Output = Format.text) -> None:
@@ -30,44 +30,23 @@ def logs(
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on until the run ends.")] = False,
     tail: Annotated[int | None, typer.Option(min=0, metavar="N", help="Only the last N lines of each log.")] = None,
     replica: Annotated[list[str] | None, typer.Option(metavar="NAME", help="As worker-0. Repeatable.")] = None,
+    step: Annotated[str | None, typer.Option(metavar="NAME", help="Only this step.")] = None,
     attempt: Annotated[int | None, typer.Option(min=1, metavar="N", help="An earlier attempt.")] = None,
     logs_dir: LogsDir = None,
 ) -> None:
     """Print the replicas' output, while the run lasts or after it."""
-    from yarnsubmit.loading.report import suggestion
-    from yarnsubmit.model.scalars import quoted
     from yarnsubmit.runner import catalog
     from yarnsubmit.runner.following import Follower
-    from yarnsubmit.runner.inspection import look
-    from yarnsubmit.runner.waiting import Waiter
-
-    target = common.target()
-    found = latest = catalog.find(target, run)
-    if attempt and attempt > latest.attempt.number:
-        raise NotFoundError(f"{latest.name} has no attempt {attempt}; its last is {latest.attempt.number}")
-    if attempt:
-        found = target.records.attempts(latest)[attempt - 1]
-    sight = look(target, found)
-    names = [each.name for each in sight.seen.replicas]
-    for name in (name for name in replica or () if names and name not in names):
-        raise NotFoundError(f"{found.name} has no replica {quoted(name)}{suggestion(name, names)}")
+    from yarnsubmit.runner.reading import read_logs
 
     def show(lines: bytes) -> None:
         write(for_terminal(lines).encode() if is_terminal(result=True) else lines, result=True)
 
+    target = common.target()
     shows, common.printer.shows_status = not (logs_dir and common.printer.quiet), False
     with JobOutput(show if shows else None, logs_dir, common.printer) as sink:
-        follower = Follower(target, sink, replica or (), tail, patient=True)
-        if follow and found is latest and not sight.over:
-            Waiter(target, follower=follower, drives=False, until=lambda _: False).wait(sight.run)
-        elif sight.seen.final:
-            follower.finish(sight)
-        else:
-            follower.poll(sight)
-    if follower.missing:
-        raise follower.missing
-    if sight.status.state == "pending" and not follow:
-        common.printer.note(f"{found.name} is pending: {sight.status.reason}")
+        follower = Follower(target, sink, replica or (), step, tail, patient=True)
+        read_logs(follower, catalog.find(target, run), attempt=attempt, follow=follow)
 
 
 def list_runs(

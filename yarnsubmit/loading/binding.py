@@ -25,6 +25,9 @@ _SYNONYMS = {
     "instances": "replicas",
     "launch_command": "command",
     "lifetime": "timeout",
+    "node_selector": "nodes",
+    "nodeSelector": "nodes",
+    "storage_class": "class",
     "mem": "memory",
     "mounts": "volumes",
     "principal_name": "principal",
@@ -130,7 +133,7 @@ def _cure(root: type[BaseModel], keys: Keys) -> str:
         annotation = levels[-1][1].model_fields[str(key)].annotation
         levels.append((keys[:depth], next(_models_in(annotation))))
         collection = any(sign in str(annotation) for sign in ("dict[", "tuple["))
-    name, fields = str(keys[-1]), levels[-1][1].model_fields
+    name, fields = str(keys[-1]), {field.alias or key: field for key, field in levels[-1][1].model_fields.items()}
     if _SYNONYMS.get(name) in fields:
         return f"; did you mean {quoted(_SYNONYMS[name])}?"
     for outer, model in reversed(levels[:-1]):

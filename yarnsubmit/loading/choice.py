@@ -19,12 +19,18 @@ from yarnsubmit.model.scalars import quoted
 
 FILE_NAMES = ("yarnsubmit.yaml", "yarnsubmit.yml")
 _HADOOP_SIGNS = ("HADOOP_CONF_DIR", "YARN_CONF_DIR", "OOZIE_ACTION_CONF_XML")
-_FLAGS = {"resource_managers": "--rm", "user": "--user", "queue": "--queue"}
+_FLAGS = {
+    "resource_managers": "--rm",
+    "user": "--user",
+    "queue": "--queue",
+    "context": "--context",
+    "namespace": "--namespace",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Where:
-    """Where to run: the options `--config`, `--profile`, `--target`, `--rm`, `--user` and `--queue`."""
+    """Where to run: the options `--config`, `--profile`, `--target`, `--rm` and so on."""
 
     config: str | os.PathLike[str] | None = None
     profile: str | None = None
@@ -32,6 +38,8 @@ class Where:
     resource_managers: Sequence[str] = ()
     user: str | None = None
     queue: str | None = None
+    context: str | None = None
+    namespace: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,8 @@ def choose(where: Where, near: Path | None, environ: Mapping[str, str], warn: Ca
         raise UsageError(f"there is no target {quoted(where.target)}{suggestion(where.target, KEYS_BY_TARGET)}")
     if "" in (where.profile, where.config):  # as from an unset shell variable; the default may be another cluster
         raise UsageError("--profile and --config must not be empty")
-    target = where.target or ("yarn" if where.resource_managers else None)
+    implied = "yarn" if where.resource_managers else "kubernetes" if where.context or where.namespace else None
+    target = where.target or implied
     config = where.config or environ.get("YARNSUBMIT_CONFIG")
     path = Path(config) if config else _search(near, environ, warn)
     chosen = _from_file(path, where, target, environ)

@@ -16,6 +16,7 @@ from yarnsubmit.model.scalars import Bare, is_null, quoted
 
 _PER_ROLE = ("command", "args", "env", "workdir")
 _ONLY_PER_ROLE = f"it can be used only in {', '.join(_PER_ROLE)} and tensorboard.logdir"
+_NOT_YET = {"volumes": _ONLY_PER_ROLE, "steps": _ONLY_PER_ROLE}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def bind_job(
     check_version(data, JOB_VERSION, report)
     names = Names(
         {**prefixed("site", site or {}), "run.id": run_id},
-        {"volumes": _ONLY_PER_ROLE, "params": "one parameter cannot refer to another"},
+        {**_NOT_YET, "params": "one parameter cannot refer to another"},
         unchecked=("site",) if site is None else (),
     )
     unresolved: set[Keys] = set()
@@ -46,7 +47,7 @@ def bind_job(
             cure = suggestion(key, declared.keys()) or "; declare it under `params`"
             report.error(("params",), f"--set {quoted(key)}: the job has no such parameter{cure}", "unknown-param")
     values = prefixed("params", {key: str(value) for key, value in declared.items()})
-    names = replace(names, values={**names.values, **values}, elsewhere={"volumes": _ONLY_PER_ROLE})
+    names = replace(names, values={**names.values, **values}, elsewhere=_NOT_YET)
     data = {**_fill(data, (), names, report, unresolved), "params": params}
 
     job = bind(Job, data, report, frozenset(unresolved))
@@ -72,6 +73,6 @@ def _fill(value: Any, keys: Keys, names: Names, report: Report, unresolved: set[
 
 
 def _is_per_role(keys: Keys) -> bool:
-    while keys[:1] == ("roles",):
+    while keys[:1] in (("steps",), ("roles",)):
         keys = keys[2:]
     return keys == ("tensorboard", "logdir") or (len(keys) == 1 and keys[0] in _PER_ROLE)

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from yarnsubmit.loading.binding import bind, check_version
 from yarnsubmit.loading.document import Document
-from yarnsubmit.loading.report import Report, suggestion
-from yarnsubmit.model.profile import KEYS_BY_TARGET, PROFILE_VERSION, SOURCES_BY_TARGET, Login, Profile, Profiles
+from yarnsubmit.loading.report import Report, dotted, suggestion
+from yarnsubmit.loading.tree import Keys
+from yarnsubmit.model.base import Written
+from yarnsubmit.model.profile import KEYS_BY_TARGET, PROFILE_VERSION, WAYS_BY_TARGET, Login, Profile, Profiles
 from yarnsubmit.model.scalars import quoted
 
 
@@ -37,18 +39,28 @@ def _check_keys(profile: Profile, report: Report) -> None:
     for group, values in (("env", profile.env), ("site", profile.site)):
         for name in (name for name, value in values.items() if "${{" in value):
             report.error((group, name), "a profile has no ${{ }} look-ups; put this in the job file", "bad-reference")
-    for name, volume in profile.volumes.items():
-        if profile.target != "local" and volume.host_path and not volume.host_path.startswith("/"):
-            report.error(("volumes", name, "host_path"), "a path on the cluster's nodes must be absolute", "bad-value")
+    paths: dict[Keys, str | None] = {("volumes", name): volume.host_path for name, volume in profile.volumes.items()}
+    paths["scratch",] = profile.scratch.host_path if profile.scratch else None
+    for keys, path in paths.items():
+        if profile.target != "local" and path and not path.startswith("/"):
+            report.error((*keys, "host_path"), "a path on the cluster's nodes must be absolute", "bad-value")
 
 
 def _check_complete(profile: Profile, report: Report) -> None:
-    for group, ways in SOURCES_BY_TARGET[profile.target].items():
-        for name, source in getattr(profile, group).items():
-            given = source.model_fields_set - {"description", "owner"}
-            if len(given) != 1 or not given <= set(ways):
-                message = f"on the {profile.target} target, {group}.{name} needs just {' or '.join(ways)}"
-                report.error((group, name), message, "wrong-target")
+    for group, ways in WAYS_BY_TARGET[profile.target].items():
+        written = getattr(profile, group)
+        sources: dict[Keys, Written | None] = (
+            {(group, name): source for name, source in written.items()}
+            if isinstance(written, dict)
+            else {(group,): written}
+        )
+        for keys, source in sources.items():
+            given = source.model_fields_set - {"description", "owner"} if source else None
+            if given is not None and given not in [set(filter(None, way.split("+"))) for way in ways]:
+                needed = " or ".join(way.replace("+", " and ") for way in ways if way)
+                report.error(
+                    keys, f"on the {profile.target} target, {dotted(keys)} takes just {needed}", "wrong-target"
+                )
     if (login := profile.login) and (fault := _login_fault(login, profile)):
         report.error(("login",), fault, "bad-login")
 
@@ -74,4 +86,6 @@ def _anchored(profile: Profile, folder: Path) -> Profile:
             n: v.model_copy(update={"host_path": absolute(v.host_path)}) for n, v in profile.volumes.items()
         }
         update["secrets"] = {n: s.model_copy(update={"file": absolute(s.file)}) for n, s in profile.secrets.items()}
+        if profile.scratch:
+            update["scratch"] = profile.scratch.model_copy(update={"host_path": absolute(profile.scratch.host_path)})
     return profile.model_copy(update=update)

@@ -27,7 +27,7 @@ class Names:
     """What can be looked up at one place of a file."""
 
     values: Mapping[str, str]
-    elsewhere: Mapping[str, str]  # a name's first part, to why it has no values here
+    elsewhere: Mapping[str, str]  # a name or its first part, to why it has no value here
     unchecked: tuple[str, ...] = ()  # first parts whose values we cannot know
 
     def split(self, template: str, keys: Keys, report: Report) -> list[str | Value] | None:
@@ -64,8 +64,10 @@ class Names:
         else:
             kin = [known for known in self.values if known.startswith(f"{group}.")] if len(self.values) <= 200 else []
             close = nearest(name.partition(".")[2], [known.partition(".")[2] for known in kin])
-            if group in self.elsewhere:
-                cure = f"; {self.elsewhere[group]}"
+            if why := self.elsewhere.get(name) or self.elsewhere.get(group):
+                cure = f"; {why}"
+            elif group == "steps" and not kin:
+                cure = "; no earlier step lists it under `outputs`"
             elif kin:  # or their common first part would make any name seem near
                 cure = f"; did you mean {quoted(f'{group}.{close}')}?" if close else listing(kin)
             else:

@@ -26,8 +26,9 @@ class Report:
         return cls(((document, ()),), set(document.problems))
 
     def inside(self, *keys: str | int) -> Report:
-        document, outer = self.scopes[0]
-        return replace(self, scopes=((document, (*outer, *keys)), *self.scopes))
+        own = self.scopes[0][0]
+        inner = ((own, (*outer, *keys)) for document, outer in self.scopes if document is own)
+        return replace(self, scopes=(*inner, *self.scopes))
 
     def falling_back_on(self, scope: Scope | None) -> Report:
         return replace(self, scopes=(*self.scopes, scope)) if scope else self

@@ -108,6 +108,13 @@ Native = Annotated[dict[str, Any], PlainValidator(_native), WithJsonSchema({"typ
 EnvName = Annotated[Word, matching(r"[A-Za-z_][A-Za-z0-9_]*", "a variable's name (letters, digits and _)")]
 Key = Annotated[Word, matching(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,62}", "a name of up to 63 letters, digits, - and _")]
 Url = Annotated[Word, matching(r"(?i)https?://[^/\s@?#]+(/[^\s?#]*)?", "an http:// or https:// URL without a login")]
+Image = Annotated[
+    Word,
+    matching(
+        r"([A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]+)?/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?",
+        "an image name such as registry.example.com/team/name:tag (the path is in lower case)",
+    ),
+]
 Urls = Annotated[
     tuple[Url, ...],
     BeforeValidator(_one_or_many),

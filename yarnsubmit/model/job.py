@@ -15,6 +15,7 @@ from yarnsubmit.model.fields import (
     Count,
     Duration,
     EnvName,
+    Image,
     Key,
     MayBeEmpty,
     Native,
@@ -34,10 +35,12 @@ from yarnsubmit.model.scalars import quoted
 
 JOB_VERSION = 1
 MOST_REPLICAS = 4096
+MOST_STEPS = 100
 
 RoleName = Literal["chief", "worker", "ps", "evaluator"]
 Framework = Literal["tensorflow", "pytorch"]
 Success = Literal["lead", "all"]
+Access = Literal["ReadWriteOnce", "ReadWriteMany"]
 
 
 def _whole_gpus(spelled: str) -> int:
@@ -55,13 +58,6 @@ def _inside_workdir(path: str) -> str:
 
 Gpus = Annotated[Count, parsed(_whole_gpus, "bad-number")]
 RelativePath = Annotated[Word, AfterValidator(_inside_workdir)]
-Image = Annotated[
-    Word,
-    matching(
-        r"([A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]+)?/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?",
-        "an image name such as registry.example.com/team/name:tag (the path is in lower case)",
-    ),
-]
 
 
 class Resources(Written):
@@ -98,6 +94,9 @@ class Volume(Written):
         description="The path in the container."
     )
     read_only: Switch = Field(False, description="Mount it read-only.")
+    size: Size | None = Field(None, description="Makes a volume for this run, which lasts until `delete` or `prune`.")
+    storage_class: Word | None = Field(None, alias="class", description="Its storage class on Kubernetes.")
+    access: Access | None = Field(None, description="Its access mode on Kubernetes.")
 
     @classmethod
     def long_form(cls, scalar: Any) -> Any:
@@ -152,6 +151,7 @@ class Task(Written):
         None, description="Local files or folders and `hdfs://` files, by the name they get in the working directory."
     )
     volumes: Annotated[dict[Word, Volume], MayBeEmpty] = Field({}, description="The profile says what each name is.")
+    nodes: Annotated[dict[Word, Word], MayBeEmpty] | None = Field(None, description="Labels that a node must have.")
     hadoop: Switch | None = Field(None, description="Set up the class path and library path that libhdfs needs.")
 
 
@@ -173,7 +173,17 @@ class Stage(Task):
     timeout: Duration | None = Field(None, description="For each attempt, time in the queue included.")
     start_timeout: Duration | None = Field(None, description="All replicas must start within it. Default: 1h.")
     retries: Annotated[Count, at_most(100)] | None = Field(None, description="Attempts after a failed one. Default: 0.")
+    outputs: tuple[Key, ...] | None = Field(
+        None, description="Small values that the lead writes to the file `$YARNSUBMIT_OUTPUT`, as `KEY=VALUE` lines."
+    )
     overrides: Overrides | None = Field(None, description="The escape hatch, for settings that have no key here.")
+
+
+class JobStep(Stage):
+    """One step. It inherits the job's keys."""
+
+    name: Key = Field(description="Later steps read its outputs as `${{ steps.NAME.OUTPUT }}`.")
+    skip: Switch = Field(False, description="Leave the step out. It may come from a parameter.")
 
 
 class Job(Stage):
@@ -185,3 +195,4 @@ class Job(Stage):
     )
     description: Text = Field("", description="Shown in the cluster's own view of the job.")
     params: Annotated[dict[Key, Text], MayBeEmpty] = Field({}, description="Defaults for `--set KEY=VALUE`.")
+    steps: tuple[JobStep, ...] | None = Field(None, description="They run in this order, each after the one before.")

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from yarnsubmit.model.base import Stored
 
 TENSORBOARD = "tensorboard"
+_LATER = re.compile("\0([^\0.]+)\\.([^\0]+)\0")
+
+
+def later(step: str, output: str) -> str:
+    """Stands for an output until its step has run. No text from a user can hold a NUL."""
+    return f"\0{step}.{output}\0"
 
 
 class Shipment(Stored):
@@ -26,11 +33,21 @@ class Shipment(Stored):
         return f"{self.digest or '<git-commit>'}{self.suffix}"
 
 
+class RunVolume(Stored):
+    """A volume that is made for one run."""
+
+    size: int  # MiB
+    storage_class: str | None = None
+    access: str | None = None
+
+
 class Mount(Stored):
     name: str
     path: str
     read_only: bool = False
     host_path: str | None = None
+    claim: str | None = None
+    made: RunVolume | None = None
 
 
 class Request(Stored):
@@ -55,6 +72,7 @@ class Role(Stored):
     workdir: str | None = None
     request: Request = Request.model_construct()
     mounts: tuple[Mount, ...] = ()
+    nodes: dict[str, str] = {}
     code: Shipment | None = None
     code_folder: str | None = None
     environment: Shipment | None = None
@@ -85,7 +103,30 @@ class Step(Stored):
     timeout: int | None = None
     start_timeout: int | None = None
     retries: int = 0
+    outputs: tuple[str, ...] = ()
     overrides: dict[str, Any] = {}
+
+    def with_outputs(self, value_of: Callable[[str, str], str]) -> Step:
+        """Put in earlier steps' outputs, each given by its step and its name."""
+
+        def fill(text: str, *, quoted: bool = False) -> str:
+            def value(found: re.Match[str]) -> str:
+                return value_of(found[1], found[2]).replace("'", "'\"'\"'" if quoted else "'")
+
+            return _LATER.sub(value, text)
+
+        def filled(role: Role) -> Role:
+            update = {
+                "script": role.script and fill(role.script, quoted=True),  # there each stands alone in single quotes
+                "argv": role.argv and tuple(map(fill, role.argv)),
+                "args": tuple(map(fill, role.args)),
+                "env": {name: fill(value) for name, value in role.env.items()},
+                "workdir": role.workdir and fill(role.workdir),
+                "logdir": role.logdir and fill(role.logdir),
+            }
+            return role.model_copy(update=update)
+
+        return self.model_copy(update={"roles": tuple(map(filled, self.roles))})
 
     def role(self, name: str) -> Role | None:
         return next((role for role in self.roles if role.name == name), None)
@@ -93,7 +134,7 @@ class Step(Stored):
     @property
     def needs_agent(self) -> bool:
         several = sum(role.replicas for role in self.roles) > 1
-        return several or self.tensorboard is not None or self.framework == "pytorch"
+        return several or bool(self.outputs) or self.tensorboard is not None or self.framework == "pytorch"
 
 
 class Plan(Stored):
@@ -107,6 +148,11 @@ class Plan(Stored):
 
     def roles(self) -> Iterator[tuple[Step, Role]]:
         return ((step, role) for step in self.steps for role in step.roles)
+
+    def with_placeholders(self) -> Plan:
+        """As it can be shown and checked before any step has run."""
+        steps = tuple(step.with_outputs(lambda step, name: f"<steps.{step}.{name}>") for step in self.steps)
+        return self.model_copy(update={"steps": steps})
 
     @property
     def uploads(self) -> list[Shipment]:

@@ -7,12 +7,26 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from yarnsubmit.model.base import Written
-from yarnsubmit.model.fields import AnyCase, Count, EnvName, Key, MayBeEmpty, Text, Url, Urls, Word, matching
+from yarnsubmit.model.fields import (
+    AnyCase,
+    Count,
+    EnvName,
+    Image,
+    Key,
+    MayBeEmpty,
+    Switch,
+    Text,
+    Url,
+    Urls,
+    Word,
+    matching,
+)
 
 PROFILE_VERSION = 1
 
-TargetName = Literal["yarn", "local"]
+TargetName = Literal["yarn", "kubernetes", "local"]
 HdfsPath = Annotated[Word, matching(r"(hdfs://[^/]*)?/.+", "an absolute path or an hdfs:// URL")]
+Label = Annotated[Word, matching(r"[^=\s]+=\S*", "a label, as gpu_node=true")]
 
 
 class Kerberos(Written):
@@ -39,6 +53,7 @@ class VolumeSource(Written):
     """What a volume's name stands for."""
 
     host_path: Word | None = Field(None, description="A folder that every node has.")
+    claim: Word | None = Field(None, description="Kubernetes: a PersistentVolumeClaim. Default: the one of this name.")
     description: Text = Field("", description="For people.")
     owner: Text = Field("", description="For people.")
 
@@ -48,6 +63,24 @@ class SecretSource(Written):
 
     hdfs: HdfsPath | None = Field(None, description="YARN: a file on HDFS that only its owner can read.")
     file: Word | None = Field(None, description="Local: a file on this machine.")
+    secret: Word | None = Field(None, description="Kubernetes: a Secret.")
+    key: Word | None = Field(None, description="Kubernetes: the key in that Secret.")
+
+
+class Scratch(Written):
+    """Where volumes are made."""
+
+    host_path: Word | None = Field(None, description="YARN and local: a folder that all nodes share.")
+    storage_class: Word | None = Field(None, description="Kubernetes. Default: the cluster's default class.")
+
+
+class NodeRule(Written):
+    """What a node label of a job file stands for."""
+
+    partition: Word | None = Field(None, description="YARN: a node partition. Needs `placement_constraints`.")
+    attribute: Label | None = Field(None, description="YARN 3.4: a node attribute, as `disk=ssd`. Needs the same.")
+    queue: Word | None = Field(None, description="YARN: a queue whose containers land on such nodes.")
+    tolerations: tuple[Word, ...] = Field((), description="Kubernetes: the keys of taints that such nodes have.")
 
 
 class Profile(Written):
@@ -58,7 +91,9 @@ class Profile(Written):
     site: Annotated[dict[Key, Text], MayBeEmpty] = Field({}, description="Values for `${{ site.NAME }}`.")
     volumes: Annotated[dict[Word, VolumeSource], MayBeEmpty] = Field({}, description="Volumes, by name.")
     secrets: Annotated[dict[Word, SecretSource], MayBeEmpty] = Field({}, description="Secrets, by name.")
+    scratch: Scratch | None = Field(None, description="Where volumes are made, for a run or by `volume create`.")
     queue: Word | None = Field(None, description="The queue of jobs that name none.")
+    nodes: Annotated[dict[Label, NodeRule], MayBeEmpty] = Field({}, description="Node labels, as `gpu_node=true`.")
 
     resource_managers: Urls = Field((), description="Their web addresses. Default: from Hadoop's configuration.")
     services_api: Urls = Field((), description="Where `/app/v1` is served, if a gateway has it elsewhere.")
@@ -72,6 +107,12 @@ class Profile(Written):
         None, description="Chooses between a job's `image` and its `environment`. Default: `docker`."
     )
     docker_client_config: HdfsPath | None = Field(None, description="Docker's login to a private registry, on HDFS.")
+    placement_constraints: Switch = Field(False, description="The ResourceManager has a handler for them.")
+
+    context: Word | None = Field(None, description="The kubeconfig context. Default: the current one.")
+    namespace: Word | None = Field(None, description="Default: the context's.")
+    pull_secrets: tuple[Word, ...] = Field((), description="Secrets that hold logins to image registries.")
+    image: Image | None = Field(None, description="The image of jobs that name none.")
 
 
 class Profiles(Written):
@@ -82,13 +123,26 @@ class Profiles(Written):
     profiles: dict[Word, Profile] = Field(description="Profiles, by name.")
 
 
-_EVERYWHERE = frozenset({"target", "env", "site", "volumes", "secrets"})
+_EVERYWHERE = frozenset({"target", "env", "site", "volumes", "secrets", "scratch"})
+_KUBERNETES = frozenset({"context", "namespace", "pull_secrets", "image"})
 KEYS_BY_TARGET: dict[TargetName, frozenset[str]] = {
-    "yarn": frozenset(Profile.model_fields),
+    "yarn": frozenset(Profile.model_fields) - _KUBERNETES,
+    "kubernetes": _EVERYWHERE | _KUBERNETES | {"queue", "nodes"},
     "local": _EVERYWHERE,
 }
-# The ways in which each target can be told where a volume or a secret is.
-SOURCES_BY_TARGET: dict[TargetName, dict[str, tuple[str, ...]]] = {
-    "yarn": {"volumes": ("host_path",), "secrets": ("hdfs",)},
-    "local": {"volumes": ("host_path",), "secrets": ("file",)},
+# The ways in which each target can be told what a name stands for. `a+b` are keys that go together.
+WAYS_BY_TARGET: dict[TargetName, dict[str, tuple[str, ...]]] = {
+    "yarn": {
+        "volumes": ("host_path",),
+        "secrets": ("hdfs",),
+        "scratch": ("host_path",),
+        "nodes": ("partition", "attribute", "queue"),
+    },
+    "kubernetes": {
+        "volumes": ("claim", "host_path", ""),
+        "secrets": ("secret+key",),
+        "scratch": ("storage_class",),
+        "nodes": ("tolerations",),
+    },
+    "local": {"volumes": ("host_path",), "secrets": ("file",), "scratch": ("host_path",)},
 }

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from yarnsubmit.model.base import Stored
 from yarnsubmit.model.plan import Plan, Step
-from yarnsubmit.model.status import Observation
+from yarnsubmit.model.status import Observation, StepStatus
 
 RECORD_VERSION = 1
 
@@ -24,9 +25,11 @@ class Attempt(Stored):
     plan: Plan | None = None
     step: int = 0
     failures: int = 0  # of this step in this submission, before this attempt
+    done: tuple[StepStatus, ...] = ()  # the steps before this one
     native_name: str
     earlier: tuple[str, ...] = ()  # native ids that had this name before, and are not this attempt
     created: float
+    began: float | None = None  # when the submission was made, if by an earlier attempt
     owner: str = ""  # random, to tell it from a deleted run of the same name; empty if it is in no record
 
 
@@ -58,9 +61,26 @@ class Run:
     def name(self) -> str:
         return self.plan.name
 
-    @property
+    @cached_property
     def step(self) -> Step:
-        return self.plan.steps[self.attempt.step]
+        step, outputs = self.plan.steps[self.attempt.step], {done.name: done.outputs for done in self.attempt.done}
+        return step.with_outputs(lambda earlier, name: outputs[earlier][name]) if outputs else step
+
+    def step_status(self, seen: Observation) -> StepStatus:
+        return StepStatus(
+            name=self.step.name,
+            state=seen.state,
+            seconds=None if seen.seconds is None else round(seen.seconds),
+            attempt=self.attempt.number,
+            native_id=seen.native_id,
+            outputs=seen.outputs,
+        )
+
+    @property
+    def done(self) -> tuple[StepStatus, ...]:
+        """The steps that have succeeded."""
+        succeeded = self.outcome if self.outcome and self.outcome.state == "succeeded" else None
+        return (*self.attempt.done, self.step_status(succeeded)) if succeeded else self.attempt.done
 
     @property
     def key_prefix(self) -> str:

@@ -21,6 +21,15 @@ class Replica(Stored):
     native_id: str | None = None  # its container or pod
 
 
+class StepStatus(Stored):
+    name: str
+    state: State = "pending"
+    seconds: int | None = None
+    attempt: int | None = None  # the run's attempt in which the step last ran
+    native_id: str | None = None
+    outputs: dict[str, str] = {}
+
+
 class Status(Stored):
     name: str
     job: str
@@ -31,11 +40,12 @@ class Status(Stored):
     native_id: str | None = None
     attempt: int = 1
     created: str | None = None  # ISO 8601, UTC
-    seconds: int | None = None  # of the latest attempt
+    seconds: int | None = None
     failed_replica: str | None = None
     tensorboard: str | None = None
     outputs: dict[str, str] = {}
-    replicas: tuple[Replica, ...] = ()
+    steps: tuple[StepStatus, ...] = ()
+    replicas: tuple[Replica, ...] = ()  # of the latest attempt
 
     @property
     def exit_code(self) -> int:

@@ -77,6 +77,8 @@ def agent_settings(step: Step, role: Role) -> dict[str, Any]:
     }
     if step.framework:
         settings |= {"framework": step.framework, "gpus": role.request.gpus}
+    if step.outputs:
+        settings["outputs"] = step.outputs
     if step.tensorboard:
         settings["tensorboard"] = {"logdir": role.logdir, "beside_lead": step.tensorboard == "beside_lead"}
     return settings

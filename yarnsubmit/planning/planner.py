@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from yarnsubmit.loading.choice import Choice
 from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.jobs import bind_job
 from yarnsubmit.loading.report import Report
-from yarnsubmit.model.job import Job, Stage, Task
-from yarnsubmit.model.plan import Plan, Step
-from yarnsubmit.model.scalars import without_credentials
+from yarnsubmit.model.job import MOST_STEPS, Job, Stage, Task
+from yarnsubmit.model.plan import Plan, Step, later
+from yarnsubmit.model.scalars import quoted, without_credentials
 from yarnsubmit.planning.names import NO_RUN_ID, run_name
 from yarnsubmit.planning.roles import RolePlanner, inherit
 from yarnsubmit.planning.shapes import check_entrypoint, check_shape
 from yarnsubmit.planning.sources import Sources
 from yarnsubmit.planning.tensorboard import add_tensorboard
+from yarnsubmit.planning.volumes import Volumes, made_volumes
 
 DEFAULT_START_TIMEOUT = 3600
 _ROLE_ORDER = ("chief", "worker", "ps", "evaluator")  # the first that is present leads
@@ -34,18 +36,31 @@ class Draft:
 
 
 def plan_job(
-    document: Document, settings: Mapping[str, str], choice: Choice | None, run_id: str | None, report: Report
+    document: Document,
+    settings: Mapping[str, str],
+    choice: Choice | None,
+    run_id: str | None,
+    report: Report,
+    run_volume_path: Callable[[str, str], str | None],
 ) -> Draft | None:
-    """Problems go to `report`. A draft of a faulty file is good only for finding more of them."""
+    """Problems go to `report`. A draft of a faulty file is good only for finding more of them.
+
+    `run_volume_path` is the target's: from a run's and a volume's name to a path on its nodes.
+    """
     profile = choice.profile if choice else None
     bound = bind_job(document, settings, profile.site if profile else None, run_id or NO_RUN_ID, report)
     if bound is None:
         return None
     job, name = bound.job, run_name(bound.job.name, run_id)
     names = replace(bound.names, values={**bound.names.values, "run.name": name})
-    planner = RolePlanner(profile, names, Sources(document.folder), bound.whole)
+    volumes = Volumes(profile, made_volumes(job, report), partial(run_volume_path, name))
+    planner = RolePlanner(profile, names, Sources(document.folder), volumes, bound.whole)
     report = report.falling_back_on(choice.scope if choice else None)
-    if (step := _plan_step(job, planner, choice, report)) is None:
+    if job.steps is None:
+        planned = [(step, report)] if (step := _plan_step(job, planner, choice, report)) else []
+    else:
+        planned = list(_plan_steps(job, planner, choice, report))
+    if not planned:
         return None
     plan = Plan(
         name=name,
@@ -53,9 +68,39 @@ def plan_job(
         run_id=run_id or NO_RUN_ID,
         description=job.description,
         content=_content(job),
-        steps=(step,),
+        steps=tuple(step for step, _ in planned),
     )
-    return Draft(plan, (report,), planner.sources.git_urls)
+    return Draft(plan, tuple(step_report for _, step_report in planned), planner.sources.git_urls)
+
+
+def _plan_steps(job: Job, planner: RolePlanner, choice: Choice | None, report: Report) -> Iterator[tuple[Step, Report]]:
+    steps = job.steps or ()
+    if len(steps) > MOST_STEPS:
+        report.error(("steps",), f"{len(steps)} steps are over the limit of {MOST_STEPS}", "limit")
+        return
+    if all(step.skip for step in steps):
+        report.error(("steps",), "there is no step to run: none is listed, or all are skipped", "no-command")
+    if job.outputs:
+        report.error(
+            ("outputs",), "with `steps`, list each output under the step that writes it", "bad-value", at_key=True
+        )
+    values, missing = dict(planner.names.values), dict[str, str]()
+    for number, written in enumerate(steps):
+        here = report.inside("steps", number)
+        if any(earlier.name == written.name for earlier in steps[:number]):
+            here.error(("name",), f"an earlier step is already called {quoted(written.name)}", "repeated-name")
+        # A skipped step is checked too, as if all before it had run: tomorrow's parameters may let it run.
+        why = {**planner.names.elsewhere, **({} if written.skip else missing)}
+        names = replace(
+            planner.names, values={key: value for key, value in values.items() if key not in why}, elsewhere=why
+        )
+        step = _plan_step(inherit(job, written), replace(planner, names=names), choice, here)
+        if step and not written.skip:
+            yield step.model_copy(update={"name": written.name}), here
+        outputs = {f"steps.{written.name}.{output}": later(written.name, output) for output in written.outputs or ()}
+        values |= outputs
+        if written.skip:
+            missing |= dict.fromkeys(outputs, f"the step {written.name} is skipped")
 
 
 def _content(job: Job) -> str:
@@ -88,10 +133,11 @@ def _plan_step(stage: Stage, planner: RolePlanner, choice: Choice | None, report
         timeout=stage.timeout,
         start_timeout=stage.start_timeout or DEFAULT_START_TIMEOUT,
         retries=stage.retries or 0,
+        outputs=tuple(dict.fromkeys(stage.outputs or ())),
         overrides=getattr(stage.overrides, profile.target, {}) if profile else {},
     )
     if stage.tensorboard and stage.tensorboard.enabled:
-        step = add_tensorboard(step, stage.tensorboard, tasks, planner, report)
+        step = add_tensorboard(step, stage.tensorboard, tasks, stage.nodes or {}, planner, report)
     if planner.whole:
         check_shape(step, report)
         for role in step.roles:

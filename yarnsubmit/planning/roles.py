@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from yarnsubmit.loading.references import Names, prefixed
-from yarnsubmit.loading.report import Report, suggestion
-from yarnsubmit.loading.tree import Keys
+from yarnsubmit.loading.report import Report
 from yarnsubmit.model.job import Resources, Task
 from yarnsubmit.model.plan import Mount, Request, Role
 from yarnsubmit.model.profile import Profile
-from yarnsubmit.model.scalars import quoted
 from yarnsubmit.planning.shell import VARIABLE_PREFIX, Unplaceable, splice
 from yarnsubmit.planning.sources import Sources
+from yarnsubmit.planning.volumes import Volumes, warn_of_mount_paths
 
 T = TypeVar("T", bound=Task)
 
@@ -49,14 +47,15 @@ class RolePlanner:
     profile: Profile | None  # None: only the file itself is checked
     names: Names
     sources: Sources
+    volumes: Volumes
     whole: bool
 
     def plan(self, name: str, task: Task, report: Report) -> Role:
         image, environment = self._runtime(task, report)
-        mounts = self._mounts(task, report)
+        mounts = self.volumes.mounts(task, report)
         names = self.names_for(task, mounts)
         if not self.in_container(task):
-            _warn_of_mount_paths(task, mounts, report)
+            warn_of_mount_paths(task, mounts, report)
 
         def fill(template: str, *keys: str | int) -> str:
             text = names.fill(template, keys, report)
@@ -71,7 +70,7 @@ class RolePlanner:
                 report.error(("args",), message, "args-with-command")
         elif task.command:
             argv = (*(fill(word, "command", index) for index, word in enumerate(task.command)), *args)
-        elif not image and self.whole:
+        elif not task.image and self.whole:
             report.error(("args",), f"the {name} has nothing to run; give a `command`, or an `image`", "no-command")
 
         files = {
@@ -89,6 +88,7 @@ class RolePlanner:
             workdir=task.workdir and fill(task.workdir, "workdir"),
             request=request(task.resources, report),
             mounts=mounts,
+            nodes=task.nodes or {},
             code=task.code and self.sources.code(task.code, report),
             code_folder=task.code and task.code.into,
             environment=self.sources.environment(environment, report) if environment else None,
@@ -98,46 +98,27 @@ class RolePlanner:
 
     def in_container(self, task: Task) -> bool:
         plain = self.profile is not None and (self.profile.target == "local" or self.profile.runtime == "process")
-        return task.image is not None and not plain
+        return not plain and bool(task.image or (self.profile and self.profile.target == "kubernetes"))
 
     def names_for(self, task: Task, mounts: tuple[Mount, ...]) -> Names:
         paths = {
             mount.name: mount.path if self.in_container(task) else mount.host_path or mount.path for mount in mounts
         }
-        elsewhere = {} if paths else {"volumes": "list the volume under `volumes`"}
+        elsewhere = {**self.names.elsewhere, **({} if paths else {"volumes": "list the volume under `volumes`"})}
         return replace(self.names, values={**self.names.values, **prefixed("volumes", paths)}, elsewhere=elsewhere)
 
     def _runtime(self, task: Task, report: Report) -> tuple[str | None, str | None]:
         """The image and the packed environment that take effect."""
         if self.in_container(task):
-            return task.image, None
+            return (
+                (task.image, None) if task.image else (self.profile.image if self.profile else None, task.environment)
+            )
         if task.image and self.profile and self.profile.runtime == "process":
             if task.environment:
                 return None, task.environment
             message = "the profile has `runtime: process`, so the image cannot run; add an `environment` to use instead"
             report.error(("image",), message, "no-docker")
         return task.image, task.environment
-
-    def _mounts(self, task: Task, report: Report) -> tuple[Mount, ...]:
-        mounts: dict[str, Mount] = {}
-        for name, volume in task.volumes.items():
-            source = self.profile.volumes.get(name) if self.profile else None
-            if self.profile and source is None:
-                cure = (
-                    suggestion(name, self.profile.volumes.keys())
-                    or f"; add `{name}: {{host_path: ...}}` to its volumes"
-                )
-                message = f"the profile has no volume {quoted(name)}{cure}"
-                report.error(("volumes", name), message, "unknown-volume", at_key=True)
-            path = volume.path.rstrip("/")
-            if path in mounts:
-                report.error(
-                    ("volumes", name), f"{path} is already the path of {quoted(mounts[path].name)}", "bad-value"
-                )
-            mounts[path] = Mount(
-                name=name, path=path, read_only=volume.read_only, host_path=source and source.host_path
-            )
-        return tuple(mounts.values())
 
     def _env(self, task: Task, own: dict[str, str], report: Report) -> dict[str, str]:
         secrets = task.secrets or {}
@@ -159,7 +140,7 @@ class RolePlanner:
                 known = ", ".join(sorted(self.profile.secrets)) or "none"
                 message = f"secrets.{variable} must name one of the profile's secrets (it has: {known})"
                 report.error(("secrets", variable), message, "unknown-secret")
-            found[variable] = (source and (source.hdfs or source.file)) or "/unknown"
+            found[variable] = (source.hdfs or source.file or f"{source.secret}/{source.key}") if source else "/unknown"
         return found
 
 
@@ -169,15 +150,3 @@ def _script(command: str, names: Names, report: Report) -> str:
     except Unplaceable as fault:
         report.error(("command",), str(fault), "bad-reference", near=fault.value.written)
         return "unknown"
-
-
-def _warn_of_mount_paths(task: Task, mounts: tuple[Mount, ...], report: Report) -> None:
-    texts: dict[Keys, str] = {("env", key): value for key, value in task.env.items()}
-    texts[("workdir",)] = task.workdir or ""
-    for key, words in (("command", task.command), ("args", task.args)):
-        texts |= {(key,): words} if isinstance(words, str) else {(key, n): word for n, word in enumerate(words or ())}
-    for mount in (mount for mount in mounts if mount.host_path not in (None, mount.path)):
-        literal = re.compile(rf"(?<![\w/.}}-]){re.escape(mount.path)}(?![\w.-])")
-        for keys in (keys for keys, text in texts.items() if literal.search(text)):
-            message = f"without a container nothing is mounted at {mount.path}; write ${{{{ volumes.{mount.name} }}}}"
-            report.warning(keys, message, "literal-mount-path", near=mount.path)

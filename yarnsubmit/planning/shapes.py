@@ -55,6 +55,7 @@ def check_entrypoint(step: Step, role: Role, report: Report) -> None:
         "secrets": role.secrets,
         "hadoop": role.hadoop,
         "tensorboard": step.tensorboard,
+        "outputs": step.outputs,
         "framework": step.framework == "pytorch",
         "replicas": step.framework == "tensorflow" and sum(r.replicas for r in step.roles if r.name != TENSORBOARD) > 1,
     }

@@ -14,7 +14,12 @@ _MEMORY = 1024
 
 
 def add_tensorboard(
-    step: Step, board: TensorBoard, tasks: dict[str, Task], planner: RolePlanner, report: Report
+    step: Step,
+    board: TensorBoard,
+    tasks: dict[str, Task],
+    step_nodes: dict[str, str],
+    planner: RolePlanner,
+    report: Report,
 ) -> Step:
     """`tasks` are the step's roles as written, with what they inherit."""
     lead, lead_task = step.roles[0], tasks[step.roles[0].name]
@@ -40,12 +45,13 @@ def add_tensorboard(
         contained = planner.in_container(task)
         viewer = Role(
             name=TENSORBOARD,
-            image=task.image if contained or lead.image else None,
+            image=(task.image or lead.image) if contained or lead.image else None,
             env=lead.env,
             secrets=lead.secrets if is_url else {},
             request=wanted,
             mounts=lead.mounts,
-            environment=None if contained else lead.environment,
+            nodes=step_nodes,
+            environment=None if contained and board.image else lead.environment,
             hadoop=lead.hadoop,
         )
         viewer = seen_by(viewer, task)
@@ -72,7 +78,9 @@ def viewer_plan(plan: Plan, run_id: str, seconds: int, queue: str | None) -> Pla
         if role.name == TENSORBOARD:
             job = f"{plan.job}-tensorboard"
             alone = {"roles": (role,), "framework": None, "success": "lead", "timeout": seconds, "retries": 0}
-            step = step.model_copy(update={**alone, "name": "", "overrides": {}, "queue": queue or step.queue})
+            step = step.model_copy(
+                update={**alone, "name": "", "outputs": (), "overrides": {}, "queue": queue or step.queue}
+            )
             return Plan(name=run_name(job, run_id), job=job, run_id=run_id, content=plan.content, steps=(step,))
     return None
 

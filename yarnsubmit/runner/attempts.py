@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
 
 from yarnsubmit.errors import ConflictError, YarnsubmitError
+from yarnsubmit.loading.document import parse_document
+from yarnsubmit.loading.report import Report
 from yarnsubmit.model.plan import Plan
 from yarnsubmit.model.record import Attempt, Launched, Outcome, Run
+from yarnsubmit.model.status import StepStatus
 from yarnsubmit.runner.inspection import remember
 from yarnsubmit.targets.agent_reports import replicas_of
 from yarnsubmit.targets.base import NotLaunched, Target
 
 
-def claim(target: Target, plan: Plan, previous: Run | None, *, retry: bool = False) -> Run | None:
+def claim(target: Target, plan: Plan, previous: Run | None, *, goes_on: bool = False) -> Run | None:
     """The attempt after `previous`, which has ended; None if another client has claimed it.
 
-    A `retry` goes on with the same submission. Otherwise a new one begins, with this plan.
+    If it `goes_on`, it is a retry or the next step. Otherwise a new submission begins, with this plan.
     """
     number = previous.attempt.number + 1 if previous else 1
+    done = _kept_steps(plan, previous)
     try:
         native_name, earlier = target.name_attempt(plan, number, previous)
     except ConflictError:
@@ -26,15 +32,18 @@ def claim(target: Target, plan: Plan, previous: Run | None, *, retry: bool = Fal
         if latest and latest.attempt.number >= number:
             return None
         raise
-    continued = previous.attempt if previous and retry else None
+    continued = previous.attempt if previous and goes_on else None
     attempt = Attempt(
         number=number,
         first=continued.first if continued else number,
         plan=None if continued else plan,
-        failures=continued.failures + 1 if continued else 0,
+        step=len(done),
+        failures=continued.failures + 1 if continued and continued.step == len(done) else 0,
+        done=done,
         native_name=native_name,
         earlier=earlier,
         created=target.clock.now(),
+        began=(continued.began or continued.created) if continued else None,
         owner=os.urandom(8).hex(),
     )
     run = Run(plan, attempt)
@@ -43,7 +52,21 @@ def claim(target: Target, plan: Plan, previous: Run | None, *, retry: bool = Fal
     return run if target.records.claim(run) else None
 
 
+def _kept_steps(plan: Plan, previous: Run | None) -> tuple[StepStatus, ...]:
+    """The plan's first steps, as far as they have succeeded already."""
+    succeeded = {step.name: step for step in previous.done if step.name} if previous else {}
+    kept = takewhile(
+        lambda step: step.name in succeeded and {*step.outputs} <= {*succeeded[step.name].outputs}, plan.steps
+    )
+    done = tuple(succeeded[step.name] for step in kept)
+    if len(done) == len(plan.steps):
+        raise ConflictError(f"each step of this job has succeeded in {plan.name}, so there is nothing to run again")
+    return done
+
+
 def start(target: Target, run: Run, *, claimed: bool) -> Run:
+    if faults := _faults_with_outputs(target, run):
+        return _fail(target, run, f"an earlier step's output cannot be passed on: {faults}")
     try:
         native_id = target.launch(run, claimed=claimed)
     except NotLaunched as refusal:
@@ -53,10 +76,24 @@ def start(target: Target, run: Run, *, claimed: bool) -> Run:
     return remember(target, run, Launched(native_id=native_id)) if native_id else run
 
 
+def _faults_with_outputs(target: Target, run: Run) -> str:
+    """The step was checked before the values were known."""
+    if run.step == run.plan.steps[run.attempt.step]:
+        return ""
+    report = Report.on(parse_document(Path(run.name), b"{}"))
+    target.check(run.plan, run.step, report)
+    return "; ".join(problem.message for problem in report.problems if problem.severity == "error")
+
+
 def _withdraw(target: Target, run: Run, reason: str) -> None:
     if run.attempt.number == 1:
+        target.remove(run)
         target.records.store.remove(run.name)  # nothing has run, so the same run id may be used again
     else:
-        replicas = replicas_of(run.step, "stopped")
-        outcome = Outcome(state="failed", final=True, reason=reason, replicas=replicas, recorded=target.clock.now())
-        target.records.add(run, "outcome", outcome)
+        _fail(target, run, reason)
+
+
+def _fail(target: Target, run: Run, reason: str) -> Run:
+    replicas = replicas_of(run.step, "stopped")
+    outcome = Outcome(state="failed", final=True, reason=reason, replicas=replicas, recorded=target.clock.now())
+    return target.records.add(run, "outcome", outcome)

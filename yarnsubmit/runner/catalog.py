@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 
 from pydantic import ValidationError
@@ -66,8 +67,11 @@ def _entry(target: Target, name: str, stamp: str) -> Entry | None:
     return Entry(
         stamp=stamp,
         status=sight.status.model_copy(update={"replicas": ()}),
-        created=run.attempt.created,
-        ended=outcome.recorded if outcome and sight.over else None,
+        created=run.attempt.began or run.attempt.created,
+        # A detached run's outcome is recorded only when somebody looks, which may be just now.
+        ended=min(outcome.recorded, run.attempt.created + (outcome.seconds or math.inf))
+        if outcome and sight.over
+        else None,
         active=not sight.over and ((bool(sight.seen.native_id) and not outcome) or idle < _ABANDONED_SECONDS),
         uploads=tuple(shipment.stored_name for shipment in run.plan.uploads),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -19,6 +20,8 @@ _SLOWEST = 5.0
 @dataclass(frozen=True)
 class Source:
     attempt: int
+    step: str
+    repeated: bool  # the step may have run before
     replica: str
     stream: str
     alone: bool  # the only replica that is shown
@@ -29,6 +32,7 @@ class Follower:
     target: Target
     sink: Callable[[Source, bytes], None]
     replicas: Sequence[str] = ()  # none: all
+    step: str | None = None
     tail: int | None = None
     patient: bool = False  # after a success too, wait for logs that come late
     missing: YarnsubmitError | None = None  # why the last pass could not read everything
@@ -65,10 +69,14 @@ class Follower:
             self.poll(sight)
 
     def _sources(self, sight: Sight) -> Iterator[tuple[Source, Log]]:
+        attempt = sight.run.attempt
+        if self.step not in (None, sight.run.step.name):
+            return
         wanted = [replica for replica in sight.seen.replicas if not self.replicas or replica.name in self.replicas]
         for replica in (replica for replica in wanted if replica.native_id or replica.node or sight.seen.final):
             for log in self.target.logs(sight.run, replica):
-                source = Source(sight.run.attempt.number, replica.name, log.name, len(wanted) == 1)
+                repeated = attempt.failures > 0 or attempt.first > 1
+                source = Source(attempt.number, sight.run.step.name, repeated, replica.name, log.name, len(wanted) == 1)
                 yield source, self._logs.setdefault(source, log)
 
 
@@ -79,7 +87,8 @@ def last_lines(target: Target, run: Run, replica: Replica, count: int, *, patien
         try:
             for log in reversed(target.logs(run, replica)):
                 log.skip_to_last(count)
-                if (text := b"".join(log.read())).strip():
+                # The lead's agent repeats the reason, for the cluster's own view of the job.
+                if (text := re.sub(rb"(?m)^yarnsubmit: \S+ exited with \d+\n", b"", b"".join(log.read()))).strip():
                     return text
             return b""
         except YarnsubmitError as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from yarnsubmit.errors import NotFoundError, YarnsubmitError
 from yarnsubmit.model.record import Ending, Launched, Outcome, Run
-from yarnsubmit.model.status import LIVE, Observation, Replica, State, Status, timestamp
+from yarnsubmit.model.status import LIVE, Observation, Replica, State, Status, StepStatus, timestamp
 from yarnsubmit.targets.base import Target
 
 
@@ -29,15 +29,36 @@ class Sight:
         )
 
     @property
+    def _between_steps(self) -> bool:
+        return (
+            self.seen.final and self.seen.state == "succeeded" and self.run.attempt.step + 1 < len(self.run.plan.steps)
+        )
+
+    @property
+    def next_due(self) -> bool:
+        """Is it a client's turn to start another attempt: a retry, or the next step?"""
+        return self.retry_due or (self._between_steps and not self.run.has("stop"))
+
+    @property
     def over(self) -> bool:
-        return self.seen.final and not self.retry_due
+        return self.seen.final and not self.next_due
 
     @property
     def status(self) -> Status:
         run, seen = self.run, self.seen
-        state, reason = seen.state, seen.reason
+        begun = (*run.attempt.done, run.step_status(seen))
+        steps = (*begun, *(StepStatus(name=step.name) for step in run.plan.steps[len(begun) :]))
+        state, reason = (
+            seen.state,
+            f"step {run.step.name}: {seen.reason}" if run.step.name and seen.reason else seen.reason,
+        )
         if self.retry_due:
             state, reason = "pending", f"attempt {run.attempt.number} failed ({reason}); a waiting client will retry"
+        elif self.next_due:
+            state, reason = "pending", f"step {steps[len(begun)].name} is next; a waiting client will start it"
+        elif self._between_steps:
+            state, reason = "stopped", f"it was stopped before step {steps[len(begun)].name}"
+        times = [step.seconds for step in begun if step.seconds is not None]
         return Status(
             name=run.name,
             job=run.plan.job,
@@ -47,11 +68,12 @@ class Sight:
             reason=reason,
             native_id=seen.native_id,
             attempt=run.attempt.number,
-            created=timestamp(run.attempt.created),
-            seconds=None if seen.seconds is None else round(seen.seconds),
+            created=timestamp(run.attempt.began or run.attempt.created),
+            seconds=sum(times) if times else None,
             failed_replica=seen.failed_replica,
             tensorboard=seen.tensorboard,
-            outputs=seen.outputs,
+            outputs={name: value for step in begun for name, value in step.outputs.items()},
+            steps=steps if run.step.name else (),
             replicas=seen.replicas,
         )
 
@@ -62,6 +84,8 @@ def look(target: Target, run: Run) -> Sight:
     seen = target.observe(run)
     if seen.native_id and not run.native_id:
         run = remember(target, run, Launched(native_id=seen.native_id))
+    if seen.final and seen.state == "succeeded" and (unusable := _unusable_output(run, seen)):
+        seen = seen.model_copy(update=unusable)
     if seen.final and seen.state != "succeeded":
         # A stop is recorded before it takes effect, so what we have seen may be the work of one that we have not.
         run = replace(run, keys=run.keys | target.records.store.keys(run.name)) if run.attempt.owner else run
@@ -106,3 +130,12 @@ def as_requested(target: Target, run: Run, seen: Observation) -> Observation:
 def _at_rest(replicas: tuple[Replica, ...], state: State) -> tuple[Replica, ...]:
     rest = {"state": "unknown" if state == "unknown" else "stopped"}
     return tuple(replica.model_copy(update=rest) if replica.state in LIVE else replica for replica in replicas)
+
+
+def _unusable_output(run: Run, seen: Observation) -> dict[str, object] | None:
+    for name in run.step.outputs:
+        if name not in seen.outputs:  # the agent would have failed the step, so its result has been lost
+            return {"state": "unknown", "reason": f"it has ended, but its output {name} was never recorded"}
+        if "\0" in seen.outputs[name]:
+            return {"state": "failed", "reason": f"its output {name} holds a NUL character", "outputs": {}}
+    return None

@@ -41,7 +41,8 @@ def render_document(
     surroundings: Surroundings,
     *,
     run_id: str | None,
-    stage: bool,
+    stage: bool = False,
+    form: str | None = None,
 ) -> str:
     from yarnsubmit.planning.cargo import Cargo
     from yarnsubmit.runner.preparation import prepare
@@ -53,7 +54,8 @@ def render_document(
         if stage:
             plan = cargo.fetch(plan)
             target.stage(plan, cargo, keep=True)
-    return target.render(plan)
+    plan = plan.with_placeholders()
+    return target.render_as(plan, form) if form else target.render(plan)
 
 
 def submit_document(

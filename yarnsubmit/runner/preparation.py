@@ -70,8 +70,9 @@ def _draft(
             raise UsageError("--set is for job files; a Yarnfile has no parameters")
         plan = target.plan_yarnfile(document, run_id, choice.queue, report)
         return Draft(plan, (report,), {}) if plan else None
-    draft = plan_job(document, settings, choice, run_id, report)
+    draft = plan_job(document, settings, choice, run_id, report, target.run_volume_path if target else lambda *_: None)
     if draft and target:
-        for step, step_report in zip(draft.plan.steps, draft.step_reports, strict=True):
-            target.check(draft.plan, step, step_report)
+        plan = draft.plan.with_placeholders()
+        for step, step_report in zip(plan.steps, draft.step_reports, strict=True):
+            target.check(plan, step, step_report)
     return draft

@@ -24,12 +24,10 @@ def delete(target: Target, name: str) -> str | None:
 
 
 def prune(target: Target, older_than: float, *, dry_run: bool = False) -> list[str]:
-    """Removes runs that were seen to end more than that many seconds ago, and uploads that no run needs."""
+    """Removes runs that ended more than that many seconds ago, and uploads that no run needs."""
     before, removed = target.clock.now() - older_than, []
     for entry in catalog.entries(target):
-        # A detached run's outcome is recorded only when somebody looks, which may be just now.
-        ended = entry.ended and min(entry.ended, entry.created + (entry.status.seconds or float("inf")))
-        if ended and ended < before and (run := target.records.latest(entry.status.name)) and run.outcome:
+        if entry.ended and entry.ended < before and (run := target.records.latest(entry.status.name)) and run.outcome:
             if run.attempt.number == entry.status.attempt:
                 removed.append(run.name)
                 if not dry_run:

@@ -58,8 +58,9 @@ class Submission:
             raise
 
     def _check_detachable(self) -> None:
-        if any(step.retries for step in self.plan.steps):
-            raise UsageError("--detach cannot go with `retries`, which a waiting client carries out; leave one out")
+        for key in ("steps", "retries"):
+            if any(step.name if key == "steps" else step.retries for step in self.plan.steps):
+                raise UsageError(f"--detach cannot go with `{key}`, which a waiting client carries out; leave one out")
 
     def _skipped_for(self, other: str) -> Sight:
         """The other run, as live as it was when we gave way: its outcome is not this submit's."""

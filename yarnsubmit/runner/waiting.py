@@ -1,4 +1,4 @@
-"""Waits for a run, and does the client's part: launching what a dead client left, retries, the start deadline."""
+"""Waits for a run, and does the client's part: what a dead client left, steps, retries, the start deadline."""
 
 from __future__ import annotations
 
@@ -70,7 +70,8 @@ class Waiter:
         if run is None:
             return self._deleted(known)
         if self.follower and run.attempt.number != known.attempt.number:
-            self.follower.finish(look(target, target.records.attempts(run)[known.attempt.number - 1]))
+            for passed in target.records.attempts(run)[known.attempt.number - 1 : -1]:
+                self.follower.finish(look(target, passed))
         sight = look(target, run)
         if self.drives and not sight.seen.final:
             sight = self._drive(sight)
@@ -78,10 +79,13 @@ class Waiter:
             self.follower.finish(sight)
             if self.follower.missing:
                 target.observer.warn_once("logs", str(self.follower.missing))
-        if self.drives and sight.retry_due:
-            target.observer.note(f"attempt {run.attempt.number} failed ({sight.seen.reason}); trying again")
-            if retry := attempts.claim(target, run.plan, sight.run, retry=True):
-                return look(target, attempts.start(target, retry, claimed=True))
+        if self.drives and sight.next_due:
+            if sight.retry_due:
+                target.observer.note(f"attempt {run.attempt.number} failed ({sight.seen.reason}); trying again")
+            if following := attempts.claim(target, run.plan, sight.run, goes_on=True):
+                if following.step.name:
+                    target.observer.note(f"starting step {following.step.name}")
+                return look(target, attempts.start(target, following, claimed=True))
         return sight
 
     def _drive(self, sight: Sight) -> Sight:

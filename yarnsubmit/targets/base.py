@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from yarnsubmit.errors import YarnsubmitError
+from yarnsubmit.errors import UsageError, YarnsubmitError
 
 if TYPE_CHECKING:
     from yarnsubmit.loading.document import Document
@@ -48,6 +48,14 @@ class Target(ABC):
     @abstractmethod
     def render(self, plan: Plan) -> str:
         """The native documents, byte-stable."""
+
+    def render_as(self, plan: Plan, form: str) -> str:
+        """In another form than `submit` sends."""
+        raise UsageError(f"the {self.name} target cannot render --as {form}")
+
+    def run_volume_path(self, run: str, volume: str) -> str | None:
+        """The path on the nodes of a volume that is made for a run, if it has one. May raise InvalidError."""
+        return None
 
     def plan_yarnfile(self, document: Document, run_id: str | None, queue: str | None, report: Report) -> Plan | None:
         report.error((), f"a Yarnfile runs only on YARN, not on the {self.name} target", "wrong-target")

@@ -55,7 +55,7 @@ class LocalTarget(Target):
                 here.error(keys, "the local target cannot read HDFS; give a local path", "wrong-target")
 
     def render(self, plan: Plan) -> str:
-        roles = {role.name: role for _, role in plan.roles()}
+        roles = {f"{step.name}/{role.name}".lstrip("/"): role for step, role in plan.roles()}
         processes = {
             name: {"replicas": role.replicas, "env": role.env, "script": launch_script(role, agent=None, late_env={})}
             for name, role in roles.items()
@@ -172,6 +172,7 @@ def _not_applied(step: Step, role: Role) -> list[str]:
         "image": role.image,
         "resources": role.request.model_fields_set,
         "read-only volumes": any(mount.read_only for mount in role.mounts),
+        "nodes": role.nodes,
         "queue": step.queue,
         "kerberos": step.principal,
     }

@@ -25,8 +25,8 @@ def require_record(plan: Plan, site: Site) -> None:
     """Raises unless the plan can do without one."""
     needs = {
         "files to upload": plan.uploads,
-        "several replicas or TensorBoard": not plan.yarnfile and any(step.needs_agent for step in plan.steps),
-        "retries": any(step.retries for step in plan.steps),
+        "several replicas, outputs or TensorBoard": not plan.yarnfile and any(step.needs_agent for step in plan.steps),
+        "steps or retries": any(step.name or step.retries for step in plan.steps),
     }
     for what in (what for what, needed in needs.items() if needed):
         raise InvalidError(f"a job with {what} needs HDFS; set `webhdfs` in the profile ({site.webhdfs_missing})")

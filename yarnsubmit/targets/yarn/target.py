@@ -75,7 +75,8 @@ class YarnTarget(Target):
         return plan_yarnfile(document, self.profile, run_id, queue, report)
 
     def render(self, plan: Plan) -> str:
-        renderings = (self._rendering(plan, step, self._offline_places(step)) for step in plan.steps)
+        numbered = enumerate(plan.steps, 1)
+        renderings = (self._rendering(plan, step, self._offline_places(step), number) for number, step in numbered)
         return "".join(json.dumps(_checked(rendering), indent=2) + "\n" for rendering in renderings)
 
     def admit(self, plan: Plan) -> None:
