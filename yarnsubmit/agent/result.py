@@ -52,7 +52,8 @@ def announce(result: Json) -> int:
     """Say why the job failed, if it did, and return the lead's exit code."""
     if result.get("state") == "succeeded":
         return 0
-    say(str(result.get("reason")))
+    if result.get("cause") != "exit" or len(result.get("replicas", [])) > 1:  # a lone command has said it all
+        say(str(result.get("reason")))
     codes = {replica["name"]: replica["exit_code"] for replica in result.get("replicas", [])}
     return codes.get(result.get("culprit")) or 1
 

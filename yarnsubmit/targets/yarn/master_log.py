@@ -9,7 +9,7 @@ from typing import Literal
 _ASSIGNED = re.compile(r"Assigned (container_\w+) to component instance (\S+) and launch on host ([^\s:]+)")
 _ENDED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\] (succeeded|failed) without retry")
 _EXIT_STATUS = re.compile(r", ExitStatus: (-?[0-9]{1,9}), IP: ")
-_FINAL = re.compile(r"exiting Service Master\.*\s*, final status=(Succeeded|Failed)")
+_FINAL = re.compile(r"exiting Service Master\.*\s*, final status=(Succeeded|Failed)\s*$")
 _INVALID = re.compile(r"(?:InvalidResourceRequest|ResourceNotFound)Exception: (.*)")
 _LONGEST_LINE = 2**16
 _LONGEST_DIAGNOSTICS = 16_000
@@ -40,13 +40,14 @@ class MasterLog:
             self._read(line[:_LONGEST_LINE].decode(errors="replace"))
 
     def _read(self, line: str) -> None:
-        if self._quoting is None:
+        # The master also logs the spec, with the job's own text in it, on indented lines.
+        if self._quoting is None and not line[:1].isspace():
             if found := _ASSIGNED.search(line):
                 self.containers[found[2]] = Container(found[1], found[3])
             elif found := _ENDED.search(line):
                 self._quoting = self._ended(*found.groups())
                 line = line.partition("Diagnostics: ")[2] or line
-            elif found := _FINAL.search(line):
+            elif self.containers and (found := _FINAL.search(line)):
                 self.final = self.final or found[1]
             elif found := _INVALID.search(line):
                 self.invalid_request = found[1]

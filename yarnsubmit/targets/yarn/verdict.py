@@ -140,7 +140,7 @@ class Verdict:
     def _first_misfire(self) -> Observation | None:
         for name, container in self._containers.items():
             is_first_of_role = name.endswith("-0")  # a role's replicas share their image
-            if is_first_of_role and container.state != "running" and self._counts(name):
+            if is_first_of_role and self._counts(name):
                 if how := self._misfire(name, container):
                     replicas = tuple(
                         r.model_copy(update={"state": "failed"}) if r.name == name else r for r in self._replicas
@@ -149,9 +149,6 @@ class Verdict:
         return None
 
     def _succeeded(self) -> Observation:
-        if self.watch.ended:
-            for container in self._containers.values():
-                container.state = "ended" if container.state == "running" else container.state
         if misfire := self._first_misfire():
             return misfire
         doubtful = any(role.image and not role.uses_entrypoint for role in self.run.step.roles)

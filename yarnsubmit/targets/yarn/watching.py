@@ -79,7 +79,7 @@ class Watch:
 
         A site may drop some of the script's files when it aggregates, so a `surely` false answer tries them all.
         """
-        if container.id not in self._ran:
+        if container.id not in self._ran and (container.state != "running" or self.ended):
             files = _SHELL_MODE_LOGS if surely else _SHELL_MODE_LOGS[:1]
             try:
                 self._ran[container.id] = any(self.hadoop.logs.length(self.ref(container), file) for file in files)
