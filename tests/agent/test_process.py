@@ -59,15 +59,15 @@ def name_of(pid):
     [
         (["no-such-prögram"], 127, "cannot run no-such-prögram: No such file"),
         (["/etc/passwd"], 126, "cannot run /etc/passwd: Permission denied"),
-        (["sh", "-c", "kill -SEGV $$"], 139, "exited with 139"),
-        (["sh", "-c", "exit 255"], 255, "exited with 255"),
+        (["sh", "-c", "kill -SEGV $$"], 139, ""),
+        (["sh", "-c", "exit 255"], 255, ""),
     ],
 )
 def test_exit_codes_follow_the_shell(make_job, argv, code, words):
     job = make_job({"worker": 1})
     assert job.start("worker-0", argv=argv).wait() == code
     assert job.replicas() == {"worker-0": ("failed", code)}
-    assert words in job.stderr()
+    assert words in job.stderr() if words else not job.stderr()
 
 
 def test_other_signals_are_passed_on_and_end_nothing(make_job):
