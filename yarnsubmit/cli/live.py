@@ -43,10 +43,10 @@ class LiveView:
         text = re.sub(r"(?m)^.*\r(?=.)|[\r\b]", "", lines.replace("\r\n", "\n").removesuffix("\n"))
         self._console.print(Text.from_ansi(text), soft_wrap=True)
 
-    def upload(self, source: str, done: int, total: int) -> None:
+    def upload(self, source: str, done: int, total: int, verb: str = "uploading") -> None:
         is_new = source not in self._uploads
         if is_new:
-            self._uploads[source] = self._progress.add_task(f"uploading {source[-40:]}", total=total)
+            self._uploads[source] = self._progress.add_task(f"{verb} {source[-40:]}", total=total)
         self._progress.update(self._uploads[source], completed=done)
         self._live.update(self._progress, refresh=is_new)
 

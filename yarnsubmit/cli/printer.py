@@ -48,11 +48,18 @@ class Printer(Observer):
         self._held.append(text) if self.quiet else self._line(text)
 
     def upload(self, source: str, done: int, total: int) -> None:
+        self._transfer("uploading", source, done, total)
+
+    def download(self, source: str, done: int, total: int) -> None:
+        self._transfer("downloading", source, done, total)
+
+    def _transfer(self, verb: str, source: str, done: int, total: int) -> None:
         if self._wants_live:
-            self._view().upload(printable(source), done, total)
+            self._view().upload(printable(source), done, total, verb)
         else:
             size = f"{total / 2**20:.1f} MiB" if total >= 2**20 else f"{-(-total // 1024)} KiB"
-            self._when_new("upload", f"uploading {source} ({size})")
+            tenths = min(10, 10 * done // total) if total >= 2**28 else 0  # a long one shows that it moves
+            self._when_new("upload", f"{verb} {source} ({size})" + f": {tenths}0%" * bool(tenths))
 
     def status(self, status: Status) -> None:
         if not self.shows_status:

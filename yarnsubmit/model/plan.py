@@ -60,6 +60,14 @@ class Request(Stored):
     extra: dict[str, int] = {}
 
 
+class Placement(Stored):
+    """What a role's `nodes` come to on a cluster that has no labels of that kind."""
+
+    partition: str | None = None
+    attributes: dict[str, str] = {}
+    one_per_node: bool = False
+
+
 class Role(Stored):
     name: str
     replicas: int = 1
@@ -73,6 +81,7 @@ class Role(Stored):
     request: Request = Request.model_construct()
     mounts: tuple[Mount, ...] = ()
     nodes: dict[str, str] = {}
+    placement: Placement | None = None
     code: Shipment | None = None
     code_folder: str | None = None
     environment: Shipment | None = None
@@ -98,6 +107,7 @@ class Step(Stored):
     success: Literal["lead", "all"] = "all"
     tensorboard: Literal["role", "beside_lead"] | None = None
     queue: str | None = None
+    queue_places: bool = False  # the queue stands for a label in `nodes`
     principal: str | None = None
     keytab: str | None = None
     timeout: int | None = None

@@ -92,6 +92,9 @@ class Profile(Written):
     volumes: Annotated[dict[Word, VolumeSource], MayBeEmpty] = Field({}, description="Volumes, by name.")
     secrets: Annotated[dict[Word, SecretSource], MayBeEmpty] = Field({}, description="Secrets, by name.")
     scratch: Scratch | None = Field(None, description="Where volumes are made, for a run or by `volume create`.")
+    helper_image: Image | None = Field(
+        None, description="An image with Python 3, for work on volumes. YARN's default is a plain process."
+    )
     queue: Word | None = Field(None, description="The queue of jobs that name none.")
     nodes: Annotated[dict[Label, NodeRule], MayBeEmpty] = Field({}, description="Node labels, as `gpu_node=true`.")
 
@@ -108,6 +111,9 @@ class Profile(Written):
     )
     docker_client_config: HdfsPath | None = Field(None, description="Docker's login to a private registry, on HDFS.")
     placement_constraints: Switch = Field(False, description="The ResourceManager has a handler for them.")
+    hadoop_version: Annotated[Word, matching(r"[0-9]+\.[0-9]+\S*", "a version, as 3.3.6")] | None = Field(
+        None, description="Chooses the form of placement constraints. Default: 3.4 or newer."
+    )
 
     context: Word | None = Field(None, description="The kubeconfig context. Default: the current one.")
     namespace: Word | None = Field(None, description="Default: the context's.")
@@ -127,7 +133,7 @@ _EVERYWHERE = frozenset({"target", "env", "site", "volumes", "secrets", "scratch
 _KUBERNETES = frozenset({"context", "namespace", "pull_secrets", "image"})
 KEYS_BY_TARGET: dict[TargetName, frozenset[str]] = {
     "yarn": frozenset(Profile.model_fields) - _KUBERNETES,
-    "kubernetes": _EVERYWHERE | _KUBERNETES | {"queue", "nodes"},
+    "kubernetes": _EVERYWHERE | _KUBERNETES | {"queue", "nodes", "helper_image"},
     "local": _EVERYWHERE,
 }
 # The ways in which each target can be told what a name stands for. `a+b` are keys that go together.

@@ -11,10 +11,23 @@ from importlib.resources import files
 
 @cache
 def agent_archive() -> bytes:
+    return _archive("main", "")
+
+
+@cache
+def porter_archive() -> bytes:
+    return _archive("porter.over_hdfs", "", "porter/")
+
+
+def _archive(main: str, *folders: str) -> bytes:
     """Stored, not compressed: the bytes are the same everywhere, and the image's Python needs no zlib."""
-    modules = sorted((file for file in files("yarnsubmit.agent").iterdir() if file.name.endswith(".py")), key=str)
-    members = {f"yarnsubmit_agent/{module.name}": module.read_bytes() for module in modules}
-    members["__main__.py"] = b"from yarnsubmit_agent.main import main\n\nmain()\n"
+    members = {
+        f"yarnsubmit_agent/{folder}{file.name}": file.read_bytes()
+        for folder in folders
+        for file in sorted(files("yarnsubmit.agent").joinpath(folder).iterdir(), key=str)
+        if file.name.endswith(".py")
+    }
+    members["__main__.py"] = f"from yarnsubmit_agent.{main} import main\n\nmain()\n".encode()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():

@@ -42,10 +42,11 @@ def plan_job(
     run_id: str | None,
     report: Report,
     run_volume_path: Callable[[str, str], str | None],
+    created_volume_path: Callable[[str], str | None] = lambda _: None,
 ) -> Draft | None:
     """Problems go to `report`. A draft of a faulty file is good only for finding more of them.
 
-    `run_volume_path` is the target's: from a run's and a volume's name to a path on its nodes.
+    The last two are the target's: from a volume's name, and its run's, to a path on the nodes.
     """
     profile = choice.profile if choice else None
     bound = bind_job(document, settings, profile.site if profile else None, run_id or NO_RUN_ID, report)
@@ -53,7 +54,7 @@ def plan_job(
         return None
     job, name = bound.job, run_name(bound.job.name, run_id)
     names = replace(bound.names, values={**bound.names.values, "run.name": name})
-    volumes = Volumes(profile, made_volumes(job, report), partial(run_volume_path, name))
+    volumes = Volumes(profile, made_volumes(job, report), partial(run_volume_path, name), created_volume_path)
     planner = RolePlanner(profile, names, Sources(document.folder), volumes, bound.whole)
     report = report.falling_back_on(choice.scope if choice else None)
     if job.steps is None:

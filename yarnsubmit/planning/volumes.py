@@ -20,6 +20,7 @@ class Volumes:
     profile: Profile | None
     made: dict[str, RunVolume]
     host_path_of_made: Callable[[str], str | None]  # raises InvalidError if the target has nowhere to make it
+    host_path_of_created: Callable[[str], str | None]
 
     def mounts(self, task: Task, report: Report) -> tuple[Mount, ...]:
         mounts: dict[str, Mount] = {}
@@ -46,6 +47,8 @@ class Volumes:
             return {"host_path": source.host_path}
         if self.profile.target == "kubernetes":
             return {"claim": (source and source.claim) or name}
+        if path := self.host_path_of_created(name):
+            return {"host_path": path}
         cure = suggestion(name, self.profile.volumes.keys()) or f"; add `{name}: {{host_path: ...}}` to its volumes"
         raise InvalidError(f"the profile has no volume {quoted(name)}{cure}")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from yarnsubmit.errors import Problem, UsageError
 from yarnsubmit.loading.choice import Choice
@@ -70,8 +71,13 @@ def _draft(
             raise UsageError("--set is for job files; a Yarnfile has no parameters")
         plan = target.plan_yarnfile(document, run_id, choice.queue, report)
         return Draft(plan, (report,), {}) if plan else None
-    draft = plan_job(document, settings, choice, run_id, report, target.run_volume_path if target else lambda *_: None)
-    if draft and target:
+    if target is None:
+        return plan_job(document, settings, choice, run_id, report, lambda *_: None)
+    draft = plan_job(document, settings, choice, run_id, report, target.run_volume_path, target.created_volume_path)
+    if draft:
+        written, queue = zip(draft.plan.steps, draft.step_reports, strict=True), choice.queue if choice else None
+        steps = tuple(target.place(step, queue, step_report) for step, step_report in written)
+        draft = replace(draft, plan=draft.plan.model_copy(update={"steps": steps}))
         plan = draft.plan.with_placeholders()
         for step, step_report in zip(plan.steps, draft.step_reports, strict=True):
             target.check(plan, step, step_report)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from yarnsubmit.targets.logs import Log
     from yarnsubmit.targets.records import Records
     from yarnsubmit.targets.surroundings import Surroundings
+    from yarnsubmit.targets.volumes import Volumes
 
 
 class NotLaunched(Exception):
@@ -57,6 +58,14 @@ class Target(ABC):
         """The path on the nodes of a volume that is made for a run, if it has one. May raise InvalidError."""
         return None
 
+    def created_volume_path(self, name: str) -> str | None:
+        """The path on the nodes that `volume create` gives that name, if there may be such a volume."""
+        return None
+
+    def place(self, step: Step, queue_option: str | None, report: Report) -> Step:
+        """The step with its `nodes` resolved, so that the record holds them and any client can start it."""
+        return step
+
     def plan_yarnfile(self, document: Document, run_id: str | None, queue: str | None, report: Report) -> Plan | None:
         report.error((), f"a Yarnfile runs only on YARN, not on the {self.name} target", "wrong-target")
         return None
@@ -70,6 +79,10 @@ class Target(ABC):
     @property
     @abstractmethod
     def records(self) -> Records: ...
+
+    @property
+    def volumes(self) -> Volumes:
+        raise UsageError(f"the {self.name} target has no volumes")
 
     @abstractmethod
     def admit(self, plan: Plan) -> None:

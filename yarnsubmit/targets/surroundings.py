@@ -39,6 +39,9 @@ class Observer:
     def upload(self, source: str, done: int, total: int) -> None:
         _log.debug("sent %d of %d bytes of %s", done, total, source)
 
+    def download(self, source: str, done: int, total: int) -> None:
+        _log.debug("received %d of %d bytes of %s", done, total, source)
+
     def status(self, status: Status) -> None:
         _log.debug("%s is %s", status.name, status.state)
 

@@ -40,7 +40,7 @@ class FolderStore(Store):
 
     @_explained()
     def make(self, run: str) -> None:
-        self._make(self.folder(run))
+        self.make_folder(self.folder(run))
 
     @_explained()
     def create(self, run: str, key: str, data: bytes) -> bool:
@@ -82,7 +82,7 @@ class FolderStore(Store):
 
     @_explained()
     def upload(self, name: str, content: Iterable[bytes]) -> Path:
-        self._make(self.uploads)
+        self.make_folder(self.uploads)
         if not (path := self.uploads / name).exists():
             _write_once(path, content, mode=0o500)
         return path
@@ -101,7 +101,12 @@ class FolderStore(Store):
                 raise InvalidError(f"an archive of the job cannot be unpacked: {done.stderr.strip()[:300]}")
         return folder
 
-    def _make(self, folder: Path) -> None:
+    @_explained()
+    def write_once(self, path: Path, data: bytes) -> bool:
+        return _write_once(path, [data])
+
+    @_explained()
+    def make_folder(self, folder: Path) -> None:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -27,10 +28,12 @@ from yarnsubmit.targets.local.store import FolderStore, remove_tree, state_folde
 from yarnsubmit.targets.local.verdict import NODE, Ending, judge
 from yarnsubmit.targets.logs import FileLog, Log
 from yarnsubmit.targets.records import Records
+from yarnsubmit.targets.volumes_layout import Layout, own_mounts
 
 if TYPE_CHECKING:
     from yarnsubmit.loading.report import Report
     from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.targets.local.volumes import LocalVolumes
 
 
 class LocalTarget(Target):
@@ -43,6 +46,24 @@ class LocalTarget(Target):
     @cached_property
     def records(self) -> Records:
         return Records(self._store)
+
+    @cached_property
+    def volumes(self) -> LocalVolumes:
+        from yarnsubmit.targets.local.volumes import LocalVolumes
+
+        return LocalVolumes(self, self._store, self._layout)
+
+    @cached_property
+    def _layout(self) -> Layout:
+        scratch = self.profile.scratch and self.profile.scratch.host_path
+        return Layout(scratch, f"uid-{os.geteuid()}") if scratch else Layout(str(self._store.root), None)
+
+    def run_volume_path(self, run: str, volume: str) -> str:
+        return self._layout.of_run(run, volume)
+
+    def created_volume_path(self, name: str) -> str | None:
+        path = self._layout.of_created(name)
+        return path if path and os.path.isdir(path) else None  # noqa: PTH112 (Path raises for a closed folder)
 
     def check(self, plan: Plan, step: Step, report: Report) -> None:
         for role in step.roles:
@@ -67,7 +88,7 @@ class LocalTarget(Target):
 
     def admit(self, plan: Plan) -> None:
         for _, role in plan.roles():
-            for mount in (mount for mount in role.mounts if not Path(mount.host_path or "").exists()):
+            for mount in (mount for mount in role.mounts if not (mount.made or Path(mount.host_path or "").exists())):
                 raise RefusedError(
                     f"volume {mount.name}: there is no {mount.host_path}; make it, or correct the profile"
                 )
@@ -86,6 +107,11 @@ class LocalTarget(Target):
         return attempt_name(plan.name, number, LONGEST_NAME + 8), ()
 
     def launch(self, run: Run, *, claimed: bool) -> str | None:
+        if own_mounts(run.plan) and not self._folder(run).exists():
+            try:
+                self.volumes.make_for(run.plan)
+            except RefusedError as error:
+                raise NotLaunched(error) from None
         record = self._store.folder(run.name)
         orders = {
             "folder": str(self._folder(run)),
@@ -138,6 +164,7 @@ class LocalTarget(Target):
         deadline = self.clock.monotonic() + 30
         while _is_held(self._lock(run)) and self.clock.monotonic() < deadline:
             self.clock.sleep(0.05)
+        self.volumes.remove_for(run)
 
     def remove_uploads(self, before: float, in_use: Callable[[], Collection[str]]) -> None:
         old = [path for path in self._store.uploads.glob("*") if path.lstat().st_ctime < before]

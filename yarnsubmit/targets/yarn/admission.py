@@ -16,6 +16,7 @@ from yarnsubmit.model.units import spell_size
 from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
 from yarnsubmit.targets.yarn.hadoop.site import Site
 from yarnsubmit.targets.yarn.models import GPU
+from yarnsubmit.targets.yarn.placement_admission import Nodes
 
 # Hadoop 3.1.1 cannot read back a stored spec over 64 KiB. It stores ours indented, and with every default filled in.
 _LARGEST_OLD_SPEC = 56_000
@@ -36,9 +37,12 @@ def admit(plan: Plan, documents: Iterable[dict[str, Any]], hadoop: Hadoop) -> No
     maximum = hadoop.rm.maximum()
     hadoop.rm.check_services_api()
     for step, role in plan.roles():
-        _check_principal(step, hadoop)
+        check_principal(step, hadoop)
         _check_size(role, maximum)
         _check_remote_files(role, hadoop)
+    nodes = Nodes(hadoop.rm)
+    for step in () if plan.yarnfile else plan.steps:
+        nodes.admit(step)
     too_large = any(len(json.dumps(document, indent=2)) > _LARGEST_OLD_SPEC for document in documents)
     wants_shm = any(role.request.shm and role.image for _, role in plan.roles())
     if (too_large or wants_shm) and re.fullmatch(r"3\.1\.[01]", version := hadoop.rm.version()):
@@ -49,7 +53,7 @@ def admit(plan: Plan, documents: Iterable[dict[str, Any]], hadoop: Hadoop) -> No
         raise RefusedError(f"Hadoop {version} cannot enlarge a container's /dev/shm; remove resources.shm")
 
 
-def _check_principal(step: Step, hadoop: Hadoop) -> None:
+def check_principal(step: Step, hadoop: Hadoop) -> None:
     if hadoop.secure() and not ("/" in (step.principal or "") and step.keytab):
         raise InvalidError(
             "this cluster uses Kerberos, and cannot report on a service without a principal that has a host part; "

@@ -64,8 +64,14 @@ def _check_docker(step: Step, role: Role, report: Report) -> None:
     if step.tensorboard == "beside_lead":
         paths["tensorboard", "logdir"] = role.logdir or ""
     for keys, path in paths.items():
-        if found := re.search(r'[,:=#"$`\\]|\{\{|\}\}|<[A-Z]', path):
-            report.error(keys, f"YARN cannot mount a path that holds {quoted(found[0])}", "cannot-carry")
+        if character := unmountable(path):
+            report.error(keys, f"YARN cannot mount a path that holds {character}", "cannot-carry")
+
+
+def unmountable(path: str) -> str | None:
+    """What in it YARN cannot pass to Docker, in quotes."""
+    found = re.search(r'[,:=#"$`\\]|\{\{|\}\}|<[A-Z]', path)
+    return quoted(found[0]) if found else None
 
 
 def _check_entrypoint(role: Role, run_id: str, report: Report) -> None:

@@ -11,6 +11,7 @@ from yarnsubmit.model.plan import Plan, Step
 from yarnsubmit.model.record import Attempt, Run
 from yarnsubmit.model.status import State, Status, timestamp
 from yarnsubmit.targets.yarn.hadoop.resource_manager import ResourceManager, ServiceUnreadable
+from yarnsubmit.targets.yarn.places import HELPER_PREFIX
 from yarnsubmit.targets.yarn.posting import app_order
 from yarnsubmit.targets.yarn.reasons import application_ending
 from yarnsubmit.targets.yarn.watching import FINAL_STATES
@@ -38,7 +39,7 @@ def listed(rm: ResourceManager, recorded: Collection[str], *, live: bool) -> Ite
     """The newest application of each name, by the ResourceManager's word alone."""
     apps = sorted(rm.apps(live=live), key=lambda app: app_order(str(app.get("id"))))
     for name, app in {str(app.get("name")): app for app in apps}.items():
-        if name not in recorded and app.get("id") not in recorded:
+        if name not in recorded and app.get("id") not in recorded and not name.startswith(HELPER_PREFIX):
             yield Status(
                 name=name,
                 job=name,

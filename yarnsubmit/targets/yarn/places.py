@@ -7,13 +7,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from yarnsubmit.errors import CredentialsError
+from yarnsubmit.errors import CredentialsError, InvalidError
 from yarnsubmit.model.plan import Plan, Shipment
+from yarnsubmit.model.profile import Profile
 from yarnsubmit.planning.names import LONGEST_NAME, attempt_name
+from yarnsubmit.targets.volumes_layout import Layout
 from yarnsubmit.targets.yarn.hadoop.site import Site
 
 FOLDER = ".yarnsubmit"
+HELPER_PREFIX = "yarnsubmit-helper--"  # no run's name holds two hyphens before a letter
 _SHORTEST_NAME = 16
+
+
+def scratch_layout(profile: Profile, site: Site) -> Layout:
+    """By the user's name as it is known offline, since `render` shows these paths."""
+    if not (profile.scratch and profile.scratch.host_path):
+        raise InvalidError(
+            "a volume can be made only in a folder that all nodes share; set `scratch: {host_path: ...}` in the profile"
+        )
+    return Layout(profile.scratch.host_path, site.user)
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,14 @@ class Places:
     @property
     def uploads(self) -> str:
         return f"{self.home}/{FOLDER}/uploads"
+
+    @property
+    def helpers(self) -> str:
+        return f"{self.home}/{FOLDER}/helpers"
+
+    @property
+    def volume_notes(self) -> str:
+        return f"{self.home}/{FOLDER}/volumes"
 
     def of(self, shipment: Shipment) -> str:
         return shipment.source if shipment.kind == "remote" else f"{self.uploads}/{shipment.stored_name}"

@@ -10,7 +10,7 @@ from yarnsubmit.model.plan import TENSORBOARD, Plan, Role, Step
 from yarnsubmit.model.record import record_key
 from yarnsubmit.planning.agent_archive import agent_name
 from yarnsubmit.planning.launch import AGENT, agent_settings, identity, inputs, is_shell_variable, launch_script
-from yarnsubmit.targets.yarn import encoding
+from yarnsubmit.targets.yarn import encoding, placement
 from yarnsubmit.targets.yarn.models import (
     Artifact,
     Component,
@@ -94,6 +94,7 @@ class Rendering:
                 cpus=max(1, int(request.cpus)), memory=request.memory, gpus=request.gpus, extra=request.extra
             ),
             launch_command=command,
+            placement_policy=placement.policy(role),
             configuration=Configuration(properties=properties or None, env=env, files=self._files(role) or None),
         )
 

@@ -14,8 +14,9 @@ from yarnsubmit.model.status import Observation, Replica, Status
 from yarnsubmit.targets.agent_reports import AgentResult, TensorBoardAddress, replicas_of
 from yarnsubmit.targets.base import NotLaunched, Target
 from yarnsubmit.targets.records import MemoryStore, Records
+from yarnsubmit.targets.volumes_layout import own_mounts
 from yarnsubmit.targets.yarn.hadoop.site import Site, find_site
-from yarnsubmit.targets.yarn.places import Places
+from yarnsubmit.targets.yarn.places import Places, scratch_layout
 
 if TYPE_CHECKING:
     from yarnsubmit.loading.document import Document
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from yarnsubmit.targets.yarn.hadoop.log_sources import ContainerRef
     from yarnsubmit.targets.yarn.posting import Posting
     from yarnsubmit.targets.yarn.rendering import Rendering
+    from yarnsubmit.targets.yarn.volumes import YarnVolumes
     from yarnsubmit.targets.yarn.watching import Watch
 
 _KEEP = ".keep"
@@ -64,6 +66,23 @@ class YarnTarget(Target):
 
         return Records(HdfsStore(self._hadoop.hdfs) if self._hadoop.hdfs else MemoryStore())
 
+    @cached_property
+    def volumes(self) -> YarnVolumes:
+        from yarnsubmit.targets.yarn.volumes import YarnVolumes
+
+        return YarnVolumes(self, self._hadoop, self._places)
+
+    def run_volume_path(self, run: str, volume: str) -> str:
+        return scratch_layout(self.profile, self._site).of_run(run, volume)
+
+    def created_volume_path(self, name: str) -> str | None:
+        return scratch_layout(self.profile, self._site).of_created(name) if self.profile.scratch else None
+
+    def place(self, step: Step, queue_option: str | None, report: Report) -> Step:
+        from yarnsubmit.targets.yarn.placement import place
+
+        return place(step, self.profile, queue_option, report)
+
     def check(self, plan: Plan, step: Step, report: Report) -> None:
         from yarnsubmit.targets.yarn.checks import check_step
 
@@ -89,6 +108,9 @@ class YarnTarget(Target):
             )
         documents = (_checked(self._rendering(plan, step, self._places)) for step in plan.steps)
         admission.admit(plan, documents, self._hadoop)
+        for mount in {mount for _, role in plan.roles() for mount in role.mounts if not mount.made}:
+            if mount.name not in self.profile.volumes and mount.host_path == self.created_volume_path(mount.name):
+                self.volumes.require_created(mount)
 
     def stage(self, plan: Plan, cargo: Cargo, *, keep: bool = False) -> None:
         from yarnsubmit.targets.yarn.admission import require_record
@@ -100,6 +122,8 @@ class YarnTarget(Target):
             if keep:
                 self._upload(shipment.stored_name + _KEEP, b"")
         self._stage_agent(plan)
+        if own_mounts(plan):
+            self.volumes.make_for(plan)
 
     def name_attempt(self, plan: Plan, number: int, previous: Run | None) -> tuple[str, tuple[str, ...]]:
         from yarnsubmit.targets.yarn.posting import app_ids, service_exists
@@ -192,10 +216,12 @@ class YarnTarget(Target):
 
         if self._holds_name(run, app_ids(self._hadoop.rm, run.attempt.native_name)):
             self._hadoop.rm.delete_service(run.attempt.native_name)
+        self.volumes.remove_for(run)
 
     def remove_uploads(self, before: float, in_use: Callable[[], Collection[str]]) -> None:
         if (hdfs := self._hadoop.hdfs) is None:
             return
+        self.volumes.sweep()
         ages = {
             str(row.get("pathSuffix")): row.get("modificationTime", 0) / 1000
             for row in hdfs.listdir(self._places.uploads) or ()

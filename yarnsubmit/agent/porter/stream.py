@@ -1,0 +1,216 @@
+"""A file or a folder as a stream of bytes, and back. The receiver trusts nothing in it.
+
+Each entry is a line of JSON; a file's bytes follow its line. Unlike tar, this cannot be cut short unnoticed, and says
+at its start how much is to come.
+"""
+
+import contextlib
+import json
+import os
+import stat
+from typing import Any, BinaryIO, Callable, Dict, Iterator, List, Optional, Tuple
+
+PIECE = 2**20
+PARTIAL_PREFIX = ".yarnsubmit-part-"
+_LONGEST_LINE = 2**16
+
+Entry = Dict[str, Any]
+Progress = Callable[[int, int], None]  # the bytes done, and all of them
+
+
+class Refusal(Exception):
+    """Its text is for the user."""
+
+
+def _spelled(name: str) -> str:
+    """Names travel as UTF-8, whatever the locale at either end."""
+    return os.fsencode(name).decode("utf-8", "surrogateescape")
+
+
+def native(name: str) -> str:
+    return os.fsdecode(name.encode("utf-8", "surrogateescape"))
+
+
+def _line(**entry: Any) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
+
+
+class Sender:
+    """Looks at everything first, so that what cannot be sent stops the copy before it begins."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self.summary = {"files": 0, "bytes": 0, "links_out": 0}
+        for names, path, status in self._walk():
+            if stat.S_ISREG(status.st_mode):
+                self.summary["files"] += 1
+                self.summary["bytes"] += status.st_size
+            elif stat.S_ISLNK(status.st_mode):
+                target = os.path.normpath(os.path.join(".", *names[:-1], os.readlink(path)))
+                self.summary["links_out"] += target.split("/")[0] in ("", "..")
+
+    def pieces(self, progress: Progress) -> Iterator[bytes]:
+        done, total = 0, self.summary["bytes"]
+        yield _line(kind="start", total=total)
+        for names, path, status in self._walk():
+            common = {"names": [_spelled(name) for name in names], "mode": status.st_mode & 0o777}
+            if stat.S_ISDIR(status.st_mode):
+                yield _line(kind="folder", **common)
+            elif stat.S_ISLNK(status.st_mode):
+                yield _line(kind="link", target=_spelled(os.readlink(path)), **common)
+            else:
+                yield _line(kind="file", size=status.st_size, **common)
+                for piece in _content(path, status):
+                    yield piece
+                    done += len(piece)
+                    progress(done, total)
+        yield _line(kind="end")
+
+    def _walk(self) -> Iterator[Tuple[List[str], str, os.stat_result]]:
+        """A folder comes before what is in it. Only the source itself is followed if it is a link."""
+        waiting: List[List[str]] = [[]]
+        while waiting:
+            names = waiting.pop()
+            path = os.path.join(self._source, *names)
+            status = os.lstat(path) if names else os.stat(path)
+            if stat.S_IFMT(status.st_mode) not in (stat.S_IFDIR, stat.S_IFREG, stat.S_IFLNK):
+                raise Refusal(f"{path} is a pipe, a socket or a device, which cannot be copied; move it away")
+            yield names, path, status
+            if stat.S_ISDIR(status.st_mode):
+                inside = (name for name in os.listdir(path) if not name.startswith(PARTIAL_PREFIX))
+                waiting += [[*names, name] for name in sorted(inside, reverse=True)]
+
+
+def _content(path: str, status: os.stat_result) -> Iterator[bytes]:
+    changed = Refusal(f"{path} changed while it was copied; copy it again when it is complete")
+    left = status.st_size
+    with open(path, "rb") as file:
+        while left:
+            piece = file.read(min(left, PIECE))
+            left -= len(piece)
+            # Before the last bytes go out, since they give the copy its final name.
+            if not piece or (not left and _stamp(os.fstat(file.fileno())) != _stamp(status)):
+                raise changed
+            yield piece
+
+
+def _stamp(status: os.stat_result) -> Tuple[int, int]:
+    return status.st_size, status.st_mtime_ns
+
+
+def receive(stream: BinaryIO, destination: str, name: str, progress: Progress) -> None:
+    """A folder's contents go into `destination`. A file becomes it, or goes into it as `name` if it is a folder."""
+    total, done = _read_entry(stream).get("total", 0), 0
+
+    def content(entry: Entry) -> Iterator[bytes]:
+        nonlocal done
+        left = entry["size"]
+        while left:
+            piece = stream.read(min(left, PIECE))
+            if not piece:
+                raise _cut_short()
+            left -= len(piece)
+            done += len(piece)
+            yield piece
+            progress(done, total)
+
+    entry = _read_entry(stream)
+    if entry["kind"] not in ("file", "folder") or entry["names"]:
+        raise _damaged()
+    is_folder = entry["kind"] == "folder"
+    if not (is_folder or destination.endswith("/") or os.path.isdir(destination)):
+        destination, name = os.path.split(destination)
+    os.makedirs(destination or ".", exist_ok=True)
+    with _opened(destination or ".", None, follow=True) as top:
+        if not is_folder:
+            _write(top, name, entry["mode"], content(entry))
+        entry = _read_entry(stream)
+        while entry["kind"] != "end":
+            if not (is_folder and entry.get("names")):
+                raise _damaged()
+            _place(top, entry, content(entry))
+            entry = _read_entry(stream)
+
+
+def _read_entry(stream: BinaryIO) -> Entry:
+    line = stream.readline(_LONGEST_LINE)
+    if not line.endswith(b"\n") and len(line) < _LONGEST_LINE:
+        raise _cut_short()
+    try:
+        entry = dict(json.loads(line.decode()))
+        kind = entry["kind"]
+        if kind in ("start", "end"):
+            return {"kind": kind, "total": int(entry.get("total", 0))}
+        names = [native(name) for name in entry["names"]]
+        size, mode, target = int(entry.get("size", 0)), entry["mode"] & 0o777, native(entry.get("target", ""))
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        raise _damaged() from None
+    if any(name in ("", ".", "..") or "/" in name or "\0" in name for name in names):
+        raise Refusal(f"the name {'/'.join(names)!r} could lead out of the destination, so the copy was ended")
+    if kind not in ("folder", "file", "link") or size < 0 or "\0" in target:
+        raise _damaged()
+    return {"kind": kind, "names": names, "size": size, "mode": mode, "target": target}
+
+
+def _cut_short() -> Refusal:
+    return Refusal("the copy was cut short; files that had arrived are complete, so run it again")
+
+
+def _damaged() -> Refusal:
+    return Refusal("what arrived is not a copy made by yarnsubmit; check the profile's helper_image")
+
+
+@contextlib.contextmanager
+def _opened(name: str, parent: Optional[int], follow: bool = False) -> Iterator[int]:
+    descriptor = os.open(name, os.O_RDONLY | os.O_DIRECTORY | (0 if follow else os.O_NOFOLLOW), dir_fd=parent)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _place(top: int, entry: Entry, content: Iterator[bytes]) -> None:
+    """Each folder is opened from the one above, and never through a link, so no name can lead elsewhere."""
+    *folders, name = entry["names"]
+    try:
+        with contextlib.ExitStack() as opened:
+            parent = top
+            for folder in folders:
+                parent = opened.enter_context(_opened(folder, parent))
+            if entry["kind"] == "file":
+                _write(parent, name, entry["mode"], content)
+            elif entry["kind"] == "link":
+                with _renamed_to(name, parent) as partial:
+                    os.symlink(entry["target"], partial, dir_fd=parent)
+            else:
+                with contextlib.suppress(FileExistsError):
+                    os.mkdir(name, entry["mode"] | 0o700, dir_fd=parent)
+                opened.enter_context(_opened(name, parent))
+    except NotADirectoryError:
+        path = "/".join(entry["names"])
+        raise Refusal(f"cannot copy {path}: a file or a link stands where a folder must be; move it away") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, "/".join(entry["names"])) from None
+
+
+def _write(parent: int, name: str, mode: int, content: Iterator[bytes]) -> None:
+    with _renamed_to(name, parent) as partial:
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent), "wb") as file:
+            file.writelines(content)
+
+
+@contextlib.contextmanager
+def _renamed_to(name: str, parent: int) -> Iterator[str]:
+    partial = PARTIAL_PREFIX + os.urandom(8).hex()
+    try:
+        yield partial
+        os.replace(partial, name, src_dir_fd=parent, dst_dir_fd=parent)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(partial, dir_fd=parent)
+        raise
+
+
+def explained(error: OSError) -> str:
+    path = error.filename2 or error.filename
+    return f"{path}: {error.strerror}" if path else str(error.strerror or error)

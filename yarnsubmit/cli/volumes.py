@@ -1,0 +1,125 @@
+"""Commands on data volumes: list, create, delete, cp."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from enum import Enum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from yarnsubmit.cli.formats import format_document, table
+from yarnsubmit.cli.options import Common, Format, Output
+from yarnsubmit.cli.terminal import say
+from yarnsubmit.errors import UsageError
+from yarnsubmit.model import units
+
+if TYPE_CHECKING:
+    from yarnsubmit.targets.volumes import VolumeInfo
+
+HELP = "List, create and delete data volumes, and copy files to and from them."
+_ON_VOLUME = re.compile(r"(\w[\w.-]*(?:/\w[\w-]*)?):(.*)", re.DOTALL)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The volume's name in job files.")]
+
+
+class Access(str, Enum):
+    once = "ReadWriteOnce"
+    many = "ReadWriteMany"
+    read = "ReadOnlyMany"
+
+
+def list_volumes(
+    common: Common,
+    output: Annotated[
+        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
+    ] = Format.text,
+) -> None:
+    """List volumes: the profile's, those that were created, and runs' own."""
+    if output is Format.properties:
+        raise UsageError("volume list prints text or json")
+    target = common.target()
+    found, now = sorted(target.volumes.list(), key=lambda volume: volume.name), target.clock.now()
+    columns = ("NAME", "ACCESS", "SIZE", "STATE", "DESCRIPTION", "OWNER", "AGE")
+    text = table([columns, *(_row(volume, now) for volume in found)])
+    _print(common, output, [volume.model_dump(mode="json") for volume in found], text)
+
+
+def create(
+    common: Common,
+    name: Name,
+    size: Annotated[str | None, typer.Option("--size", metavar="SIZE", help="As 10Gi. Kubernetes needs it.")] = None,
+    storage_class: Annotated[str | None, typer.Option("--class", metavar="NAME", help="The storage class.")] = None,
+    access: Annotated[Access | None, typer.Option(case_sensitive=False, help="Default: ReadWriteOnce.")] = None,
+    selector: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Bind a PersistentVolume with this label. Repeatable.")
+    ] = None,
+    description: Annotated[str, typer.Option(metavar="TEXT", help="Shown by `volume list`.")] = "",
+    owner: Annotated[str, typer.Option(metavar="TEXT", help="Shown by `volume list`.")] = "",
+    output: Output = Format.text,
+) -> None:
+    """Make a volume that job files can mount by its name. It lasts until `volume delete`."""
+    from yarnsubmit.runner import volumes
+    from yarnsubmit.targets.volumes import NewVolume
+
+    try:
+        mebibytes = None if size is None else units.mebibytes(size)
+    except ValueError as error:
+        raise UsageError(f"--size: {error}") from None
+    pairs = [pair.partition("=") for option in selector or () for pair in option.split(",")]
+    if not all(key and sign for key, sign, _ in pairs):
+        raise UsageError("--selector takes KEY=VALUE")
+    labels = {key: value for key, _, value in pairs}
+    wanted = NewVolume(name, mebibytes, storage_class, access.value if access else None, labels, description, owner)
+    is_new = volumes.create(common.target(), wanted)
+    _print(common, output, {"name": name, "created": is_new}, f"{name} {'created' if is_new else 'exists already'}")
+
+
+def delete(common: Common, name: Name, output: Output = Format.text) -> None:
+    """Delete a volume that `volume create` made, with all that is in it."""
+    from yarnsubmit.runner import volumes
+
+    deleted = volumes.delete(common.target(), name)
+    if not deleted:
+        common.printer.note(f"there is no volume {name}; nothing to delete")
+    _print(common, output, {"name": name, "deleted": deleted}, f"{name} deleted" * deleted)
+
+
+def copy(
+    common: Common,
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A local path, or VOLUME:PATH.")],
+    destination: Annotated[str, typer.Argument(metavar="DESTINATION", help="VOLUME:PATH, or a local path.")],
+    output: Output = Format.text,
+) -> None:
+    """Copy a file, or a folder's contents, to or from a volume. A run's own volume is RUN/NAME."""
+    out_of, into = _ON_VOLUME.fullmatch(source), _ON_VOLUME.fullmatch(destination)
+    if into and source and not out_of:
+        copied = common.target().volumes.copy_in(source, into[1], into[2])
+    elif out_of and destination and not into:
+        copied = common.target().volumes.copy_out(out_of[1], out_of[2], destination)
+    else:
+        raise UsageError("give one side as VOLUME:PATH and the other as a local path; start it with ./ if it has a :")
+    files = f"{copied.files} file{'s' * (copied.files != 1)}"
+    _print(common, output, copied.model_dump(), f"copied {files}, {copied.bytes} bytes")
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"list": list_volumes, "create": create, "delete": delete, "cp": copy}
+
+
+def _print(common: Common, output: Format, document: Any, text: str) -> None:
+    common.printer.close()
+    if output is not Format.text:
+        say(format_document(document, output), result=True)
+    elif text and not common.printer.quiet:
+        say(text, result=True)
+
+
+def _row(volume: VolumeInfo, now: float) -> list[str]:
+    from datetime import datetime
+
+    created = volume.created and datetime.fromisoformat(volume.created.replace("Z", "+00:00")).timestamp()
+    state = f"{volume.state}: {volume.reason[:80]}" if volume.reason else volume.state
+    age = units.spell_duration(now - created) if created else None
+    cells = (volume.name, volume.access, volume.size, state, volume.description, volume.owner, age)
+    return [cell or "-" for cell in cells]
