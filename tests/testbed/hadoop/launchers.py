@@ -11,6 +11,7 @@ CLIENTS = {
         "application": "yarn.client.cli.ApplicationCLI application",
         "logs": "yarn.client.cli.LogsCLI",
         "node": "yarn.client.cli.NodeCLI",
+        "nodeattributes": "yarn.client.cli.NodeAttributesCLI",
         "rmadmin": "yarn.client.cli.RMAdminCLI",
     },
     "hdfs": {"dfs": "fs.FsShell", "fetchdt": "hdfs.tools.DelegationTokenFetcher"},

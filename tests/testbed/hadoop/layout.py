@@ -24,6 +24,7 @@ class Layout:
     docker: bool = False
     secure: bool = False
     ha: bool = False
+    labelled: bool = False
 
     @property
     def state(self):

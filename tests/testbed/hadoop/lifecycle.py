@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tests.testbed.hadoop import class_archive, docker, install, kerberos, launchers, network, site
+from tests.testbed.hadoop import class_archive, docker, install, kerberos, labels, launchers, network, site
 from tests.testbed.hadoop.layout import NODES, USERS
 from tests.testbed.system import ClusterError, wait_for
 
@@ -74,6 +74,8 @@ def _boot(cluster):
     _make_hdfs_folders(cluster)
     cluster.start("history")
     _wait_for_yarn(cluster)
+    if cluster.labelled:
+        labels.apply(cluster)
 
 
 def _start_docker(cluster):

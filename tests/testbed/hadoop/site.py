@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import escape
 
-from tests.testbed.hadoop import docker, java
+from tests.testbed.hadoop import docker, java, labels
 from tests.testbed.hadoop.layout import HADOOP, REALM
 from tests.testbed.system import write_file
 
@@ -35,7 +35,7 @@ def write(cluster):
     write_xml(conf / "hdfs-site.xml", _hdfs(cluster))
     write_xml(conf / "yarn-site.xml", _yarn(cluster))
     write_xml(conf / "mapred-site.xml", _history(cluster))
-    write_xml(conf / "capacity-scheduler.xml", _scheduler())
+    write_xml(conf / "capacity-scheduler.xml", _scheduler(cluster))
     for node, resources in NODE_RESOURCES.items():
         counts = {f"yarn.nodemanager.resource-type.{name}": count for name, count in resources.items()}
         write_xml(cluster.state / node / "conf/node-resources.xml", counts)
@@ -136,6 +136,9 @@ def _yarn(cluster):
         site |= {"yarn.http.policy": "HTTPS_ONLY", "yarn.acl.enable": "true", "yarn.admin.acl": "hadoop"}
         for daemon in ("yarn.resourcemanager", "yarn.nodemanager"):
             site |= _login(cluster, f"{daemon}.principal", f"{daemon}.keytab")
+    if cluster.labelled:
+        site["yarn.resourcemanager.placement-constraints.handler"] = "scheduler"
+        site["yarn.node-attribute.fs-store.root-dir"] = f"file://{cluster.state}/attributes"
     return site | (docker.yarn_settings(cluster) if cluster.docker else {})
 
 
@@ -164,7 +167,7 @@ def _history(cluster):
     return site
 
 
-def _scheduler():
+def _scheduler(cluster):
     site = {
         "resource-calculator": f"{HADOOP}.yarn.util.resource.DominantResourceCalculator",
         "maximum-am-resource-percent": 1,
@@ -178,5 +181,17 @@ def _scheduler():
             f"root.{queue}.user-limit-factor": 2,
             f"root.{queue}.accessible-node-labels": "*",
             f"root.{queue}.accessible-node-labels.gpu.capacity": 50,
+        }
+    if cluster.labelled:  # `ml` may not use the partition, and has lent its share there to a third queue
+        site |= {
+            "root.queues": f"default,ml,{labels.PARTITION_QUEUE}",
+            "root.ml.capacity": 40,
+            "root.ml.accessible-node-labels": " ",
+            "root.ml.accessible-node-labels.gpu.capacity": 0,
+            f"root.{labels.PARTITION_QUEUE}.capacity": 10,
+            f"root.{labels.PARTITION_QUEUE}.user-limit-factor": 2,
+            f"root.{labels.PARTITION_QUEUE}.accessible-node-labels": labels.PARTITION,
+            f"root.{labels.PARTITION_QUEUE}.accessible-node-labels.gpu.capacity": 50,
+            f"root.{labels.PARTITION_QUEUE}.default-node-label-expression": labels.PARTITION,
         }
     return {f"yarn.scheduler.capacity.{key}": value for key, value in site.items()}
