@@ -1,7 +1,6 @@
 """How long 256 waiting agents take to meet and run their commands, beside starting the same commands directly.
 
 The members start first. The clock runs from the lead's launch until the last command has begun.
-Usage: python benchmarks/rendezvous.py [REPLICAS]
 """
 
 import json
@@ -10,21 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from pathlib import Path
 
-AGENT = Path(__file__).resolve().parent.parent / "yarnsubmit" / "agent"
+from yarnsubmit.planning.agent_archive import agent_archive
+
 LIMIT_SECONDS = 5
 # Leaves a mark, then waits for the end of its input, so that no exit competes with the starts being timed.
 COMMAND = ["sh", "-c", ': > "$YARNSUBMIT_INDEX"; read -r _; true']
-
-
-def build_zip(path: Path) -> Path:
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("__main__.py", "from yarnsubmit_agent.main import main; main()\n")
-        for source in AGENT.glob("*.py"):
-            archive.write(source, f"yarnsubmit_agent/{source.name}")
-    return path
 
 
 def wait_for(condition, what: str) -> None:
@@ -68,21 +59,17 @@ def measure(argv: list[str], replicas: int, marks: Path, *, members_first: bool)
             process.kill()
 
 
-def main() -> None:
-    replicas = int(sys.argv[1]) if sys.argv[1:] else 256
+def run(replicas: int = 256) -> bool:
     load = os.getloadavg()[0]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         config = {"roles": {"worker": replicas}, "lead": "worker", "success": "all", "framework": "tensorflow"}
         config |= {"store": {"folder": name}, "host": "127.0.0.1", "start_timeout": 600}
-        agent = [sys.executable, str(build_zip(folder / "agent.pyz")), json.dumps(config)]
+        (folder / "agent.pyz").write_bytes(agent_archive())
+        agent = [sys.executable, "-I", "-S", str(folder / "agent.pyz"), json.dumps(config)]
         direct = measure(COMMAND, replicas, folder / "direct", members_first=False)
         met = measure([*agent, *COMMAND], replicas, folder / "agents", members_first=True)
     print(f"{replicas} replicas, {os.cpu_count()} cores, load {load:.1f} beforehand")
     print(f"commands started directly  {direct:5.2f} s")
     print(f"through the rendezvous     {met:5.2f} s  ({met / direct:.1f}x; limit {LIMIT_SECONDS} s)")
-    sys.exit(met >= LIMIT_SECONDS)
-
-
-if __name__ == "__main__":
-    main()
+    return met < LIMIT_SECONDS

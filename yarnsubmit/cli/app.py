@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from typing import Annotated, Any
 
@@ -48,6 +46,13 @@ def build(only: str | None = None) -> typer.Typer:
     for name, command in COMMANDS.items():
         if only in (None, name):
             app.command(name)(with_common_options(_guarded(command)))
+    if only is None:
+        from yarnsubmit.cli import volumes
+
+        group = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=volumes.HELP)
+        for name, command in volumes.COMMANDS.items():
+            group.command(name)(with_common_options(_guarded(command)))
+        app.add_typer(group, name="volume")
     return app
 
 
@@ -77,8 +82,6 @@ def _guarded(command: Callable[..., int | None]) -> Callable[..., None]:
         except Interrupted as interruption:
             code = interruption.exit_code
         except BrokenPipeError:  # as with `yarnsubmit logs | head`
-            with suppress(OSError):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             code = 141
         except Exception as error:
             code = _report(error, debug=common.debug)

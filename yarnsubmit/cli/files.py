@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yarnsubmit.cli.options import Common, File, Format, Offline, Settings, settings_of
+from yarnsubmit.cli.options import Common, File, Format, Offline, Settings, TextOrJson, settings_of
 from yarnsubmit.cli.terminal import say, write
 from yarnsubmit.errors import ConflictError, InvalidError, Problem, RefusedError, UsageError
 
@@ -74,9 +74,7 @@ def validate(
     ],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     settings: Settings = None,
-    output: Annotated[
-        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
-    ] = Format.text,
+    output: TextOrJson = Format.text,
 ) -> int:
     """Check files offline, and report every problem with its place."""
     from dataclasses import asdict

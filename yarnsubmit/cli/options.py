@@ -29,7 +29,10 @@ class Format(str, Enum):
 
 Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's name, or a job's for its newest run.")]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A job file or a native Yarnfile.", readable=False)]
-Output = Annotated[Format, typer.Option("--output", "-o", case_sensitive=False, help="The form of the result.")]
+Output = Annotated[
+    Format, typer.Option("--output", "-o", metavar="text|json|properties", help="The form of the result.")
+]
+TextOrJson = Annotated[Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set a parameter. Repeatable.")]
 WaitTimeout = Annotated[str | None, typer.Option(metavar="DURATION", help="Then exit with 7; the job goes on.")]
 LogsDir = Annotated[Path | None, typer.Option(metavar="DIR", help="Also save each replica's logs in this folder.")]

@@ -8,7 +8,7 @@ import typer
 
 from yarnsubmit.cli.formats import format_document, format_status, list_text
 from yarnsubmit.cli.job_output import JobOutput
-from yarnsubmit.cli.options import Common, Format, LogsDir, Output, Run, seconds_of
+from yarnsubmit.cli.options import Common, Format, LogsDir, Output, Run, TextOrJson, seconds_of
 from yarnsubmit.cli.terminal import for_terminal, is_terminal, say, write
 from yarnsubmit.errors import UsageError
 
@@ -52,9 +52,7 @@ def logs(
 def list_runs(
     common: Common,
     job: Annotated[str | None, typer.Argument(metavar="[JOB]", help="Only this job's runs.")] = None,
-    output: Annotated[
-        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
-    ] = Format.text,
+    output: TextOrJson = Format.text,
 ) -> None:
     """List runs, newest first."""
     from yarnsubmit.runner import catalog
@@ -100,9 +98,7 @@ def prune(
     common: Common,
     older_than: Annotated[str, typer.Option(metavar="DURATION", help="Since the run's end, as 7d.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,
-    output: Annotated[
-        Format, typer.Option("--output", "-o", metavar="text|json", help="The form of the result.")
-    ] = Format.text,
+    output: TextOrJson = Format.text,
 ) -> None:
     """Delete runs that ended long ago, and the uploads that no run needs."""
     from yarnsubmit.runner import removal

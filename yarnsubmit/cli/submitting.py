@@ -53,9 +53,13 @@ def submit(
     run_id: Annotated[str | None, typer.Option(metavar="ID", help="The same id attaches to the same run.")] = None,
     detach: Annotated[bool, typer.Option("--detach", "-d", help="Return once the cluster has the job.")] = False,
     rerun: Annotated[bool, typer.Option("--rerun", help="Give a failed or stopped run a new attempt.")] = False,
-    if_running: Annotated[IfRunning, typer.Option(help="If another run of the job is live.")] = IfRunning.allow,
+    if_running: Annotated[
+        IfRunning, typer.Option(metavar="allow|skip|fail", help="If another run of the job is live.")
+    ] = IfRunning.allow,
     wait_timeout: WaitTimeout = None,
-    on_interrupt: Annotated[OnInterrupt, typer.Option(help="On SIGINT, SIGTERM or SIGHUP.")] = OnInterrupt.stop,
+    on_interrupt: Annotated[
+        OnInterrupt, typer.Option(metavar="stop|detach", help="On SIGINT, SIGTERM or SIGHUP.")
+    ] = OnInterrupt.stop,
     logs_dir: LogsDir = None,
     output: Output = Format.text,
 ) -> int:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
-from contextlib import suppress
+
+from yarnsubmit.errors import UnreachableError
 
 # Control characters, and those that reorder what a terminal shows.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -24,10 +26,18 @@ def for_terminal(output: bytes) -> str:
 def write(data: bytes, *, result: bool) -> None:
     """A result goes to stdout, and all else to stderr, whose loss must not end a wait."""
     stream = sys.stdout if result else sys.stderr
-    with suppress(*(() if result else (OSError,))):
-        if stream is not None:
-            stream.buffer.write(data)
-            stream.buffer.flush()
+    if stream is None:
+        return
+    try:
+        stream.buffer.write(data)
+        stream.buffer.flush()
+    except OSError as error:
+        # Python flushes once more at its exit, and a failure then would replace our exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if result and isinstance(error, BrokenPipeError):
+            raise
+        if result:
+            raise UnreachableError(f"cannot write the result: {error.strerror}; ask for it again") from None
 
 
 def say(text: str, *, result: bool = False) -> None:

@@ -1,0 +1,96 @@
+"""Writes docs/reference.md from the models and the command line."""
+
+import typer
+
+from tests.testbed.system import CHECKOUT
+from yarnsubmit.cli.app import build
+from yarnsubmit.model import job, profile
+
+PAGE = CHECKOUT / "docs/reference.md"
+JOB_MODELS = {
+    "Any role, step or job": (job.Task, None),
+    "A step or a job": (job.Stage, job.Task),
+    "Only a job": (job.Job, job.Stage),
+    "Only a step": (job.JobStep, job.Stage),
+    "`resources`": (job.Resources, None),
+    "`code`": (job.Code, None),
+    "`volumes.NAME`": (job.Volume, None),
+    "`tensorboard`": (job.TensorBoard, None),
+    "`kerberos`": (profile.Kerberos, None),
+    "`overrides`": (job.Overrides, None),
+}
+PROFILE_MODELS = {
+    "The file": (profile.Profiles, None),
+    "`profiles.NAME`": (profile.Profile, None),
+    "`login`": (profile.Login, None),
+    "A profile's `volumes.NAME`": (profile.VolumeSource, None),
+    "`secrets.NAME`": (profile.SecretSource, None),
+    "`scratch`": (profile.Scratch, None),
+    "`nodes.LABEL=VALUE`": (profile.NodeRule, None),
+}
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading), *([cell.replace("|", "\\|") for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def keys(title, model, base):
+    fields = {name: field for name, field in model.model_fields.items() if not base or name not in base.model_fields}
+    rows = [
+        [f"`{field.alias or name}`", "Required. " * field.is_required() + field.description]
+        for name, field in fields.items()
+    ]
+    if model is not profile.Profile:
+        return f"### {title}\n\n{table(['Key', 'Meaning'], rows)}"
+    targets = [
+        ", ".join(target for target, taken in profile.KEYS_BY_TARGET.items() if name in taken) for name in fields
+    ]
+    return f"### {title}\n\n" + table(
+        ["Key", "Meaning", "Targets"], [[*row, on] for row, on in zip(rows, targets, strict=True)]
+    )
+
+
+def leaves(command, words=()):
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from leaves(inner, (*words, name))
+    if not hasattr(command, "commands"):
+        yield " ".join(words), command
+
+
+def options(command):
+    return {
+        "`" + " ".join([", ".join(option.opts), *filter(None, [option.metavar])]) + "`": option.help or ""
+        for option in command.params
+        if option.param_type_name == "option"
+    }
+
+
+def commands():
+    found = dict(leaves(typer.main.get_command(build())))
+    common = dict(options(found["status"]).items() & options(found["render"]).items())
+    yield "These follow the command's name. `init` and `schema` take only the last two."
+    yield table(["Option", "Meaning"], [row for row in options(found["status"]).items() if row[0] in common])
+    for name, command in found.items():
+        arguments = [each.metavar or each.name.upper() for each in command.params if each.param_type_name == "argument"]
+        yield f"### `{' '.join([name, *arguments])}`\n\n{command.help}"
+        if own := [row for row in options(command).items() if row[0] not in common]:
+            yield table(["Option", "Meaning"], own)
+
+
+def page():
+    parts = [
+        "# Reference",
+        "`make schemas` writes this page from the models and the command line.",
+        "## Job files",
+        *(keys(title, *models) for title, models in JOB_MODELS.items()),
+        "## Profiles",
+        *(keys(title, *models) for title, models in PROFILE_MODELS.items()),
+        "## Commands",
+        *commands(),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())

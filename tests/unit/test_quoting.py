@@ -1,0 +1,94 @@
+"""Text stays text, through a shell and through YARN."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import yarnsubmit
+from tests.hostile import NAMES, VALUES
+from yarnsubmit.loading.references import Value
+from yarnsubmit.planning.shell import Unplaceable, splice
+
+FRAGMENTS = [*"\\\"'`$#=,;&|<>(){}*?~! \n\r\ta1é", "{{", "}}", "${", "${USER}", "${A}", "<LOG_DIR>", "<CPS>", "$(id)"]
+TEXT = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map("".join) | st.text(
+    st.characters(exclude_characters="\0", exclude_categories=["Cs"]), max_size=8
+)
+
+
+def through_yarn(component, folder):
+    """What the application master and the NodeManager do to a component in shell mode, and then real bash."""
+    tokens = {"USER": "alice", "COMPONENT_ID": "0", "WORK_DIR": "$PWD"}
+
+    def rewritten(text, tokens):
+        text = re.sub(r"\$\{(\w+)\}", lambda found: tokens.get(found[1], found[0]), text)
+        return text.replace("<LOG_DIR>", folder).replace("<CPS>", ":").replace("{{", "$").replace("}}", "")
+
+    env = component["configuration"]["env"] | dict.fromkeys(("HOME", "USER", "LOGNAME", "WORK_DIR", "LANGUAGE"), "yarn")
+    command = rewritten(component["launch_command"] + " 1><LOG_DIR>/stdout.txt", tokens | env)
+    script = "".join(f'export {name}="{rewritten(value, tokens)}"\n' for name, value in env.items())
+    Path(folder, "launch.sh").write_bytes(f'{script}exec /bin/bash -c "{command}"\n'.encode())
+    subprocess.run(["bash", "launch.sh"], cwd=folder, check=True, env={"PATH": os.environ["PATH"]})
+    return Path(folder, "stdout.txt").read_bytes().decode()
+
+
+@given(st.lists(TEXT, max_size=4), st.dictionaries(st.sampled_from(["A", "B", "_c", *NAMES]), TEXT, max_size=4))
+@example(VALUES, {f"V{number}": value for number, value in enumerate(VALUES)})
+@settings(max_examples=150)
+def test_any_argument_and_variable_survives_yarns_shell_mode(arguments, env):
+    def literal(text):
+        return text.replace("${{", "$${{")
+
+    def received(command):
+        job = {"name": "a", "command": command, "env": {name: literal(value) for name, value in env.items()}}
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "job.json")).write_text(json.dumps(job))
+            service = json.loads(yarnsubmit.render(yarnsubmit.load(path), where=yarnsubmit.Where(target="yarn")))
+            return through_yarn(service["components"][0], folder).split("\0")[:-1]
+
+    assert received(["printf", "%s\\0", "first", *map(literal, arguments)]) == ["first", *arguments]
+    variables = dict(line.split("=", 1) for line in received(["env", "-0"]))
+    assert {name: variables[name] for name in env} == env
+
+
+PLACES = {
+    "printf %s @": "@",
+    "printf %s a@b": "a@b",
+    'printf %s "a @ b"': "a @ b",
+    "printf %s 'a @ b'": "a @ b",
+    "printf %s \"it's @\" '\"'": "it's @\"",
+    'v=@; printf %s "$v"': "@",
+    "v=x; printf %s $v@": "x@",
+    'printf %s "$(printf %s @ .)"': "@.",
+    'printf %s "$(printf %s "@" \'@\' .)"': "@@.",
+    'printf %s "`printf %s @ .`"': "@.",
+    'printf %s "${unset:-@}"': "@",
+    "# it's @\nprintf %s @": "@",
+    'cat <<END\nit\'s "@"\nEND\nprintf %s @': 'it\'s "@"\n@',
+    "printf %s $((1 << 2)) '@'": "4@",
+    "printf %s @>&1": "@",
+    "(case a in a) printf %s @;; esac)": "@",
+}
+
+
+@pytest.mark.parametrize("program", ["sh", "bash"])
+@given(st.sampled_from(list(PLACES)), TEXT)
+@settings(max_examples=250)
+def test_a_looked_up_value_stays_one_piece_of_text(program, template, text):
+    first, *rest = template.split("@")
+    script = splice([first, *(piece for after in rest for piece in (Value(text, ""), after))])
+    done = subprocess.run([shutil.which(program), "-c", script], capture_output=True, check=True, cwd="/")
+    assert done.stdout.decode() == PLACES[template].replace("@", text)
+
+
+@pytest.mark.parametrize("before", ["echo $((", "cat <<'END'\n", "echo \\"])
+def test_a_place_that_cannot_hold_a_value_safely_is_refused(before):
+    with pytest.raises(Unplaceable):
+        splice([before, Value("a[$(id)]", "${{ params.x }}"), ""])
