@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import signal
+import weakref
 from types import FrameType
 
 
@@ -28,6 +29,7 @@ def main() -> None:
     except Interrupted as interruption:
         raise SystemExit(interruption.exit_code) from None
     finally:
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
         gc.freeze()
 
 
@@ -35,4 +37,11 @@ def _interrupt(number: int, _frame: FrameType | None) -> None:
     # A scheduler may signal twice, and must not cut short our stopping of the job. A second Ctrl-C may.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    raise Interrupted(number)
+    signal.signal(signal.SIGALRM, lambda _, frame: _interrupt(number, frame))
+    raise _repeated_if_dropped(Interrupted(number))
+
+
+def _repeated_if_dropped(interruption: Interrupted) -> Interrupted:
+    """Python drops an exception that is raised inside a finalizer, and the job would then go on."""
+    weakref.finalize(interruption, signal.setitimer, signal.ITIMER_REAL, 0.5)
+    return interruption
