@@ -26,8 +26,8 @@ _ROUNDS = 20
 class _Skipped(Exception):
     """Another run of the job is live, and `if_running` is `skip`."""
 
-    def __init__(self, other: str) -> None:
-        super().__init__(other)
+    def __init__(self, other: Run) -> None:
+        super().__init__(other.name)
         self.other = other
 
 
@@ -40,6 +40,7 @@ class Submission:
     if_running: IfRunning = "allow"
     on_interrupt: OnInterrupt = "stop"
     _involved: bool = False  # might a run of ours exist by now?
+    _claimed: Run | None = None
 
     def carry_out(self, waiter: Waiter | None) -> Sight:
         """Without a `waiter` it returns as soon as the cluster has the run."""
@@ -54,7 +55,7 @@ class Submission:
             return self._skipped_for(skipped.other)
         except KeyboardInterrupt:
             if self._involved and self.on_interrupt == "stop":
-                self._stop_ours()
+                self._stop_ours((waiter.known if waiter else None) or self._claimed)
             raise
 
     def _check_detachable(self) -> None:
@@ -62,9 +63,9 @@ class Submission:
             if any(step.name if key == "steps" else step.retries for step in self.plan.steps):
                 raise UsageError(f"--detach cannot go with `{key}`, which a waiting client carries out; leave one out")
 
-    def _skipped_for(self, other: str) -> Sight:
+    def _skipped_for(self, other: Run) -> Sight:
         """The other run, as live as it was when we gave way: its outcome is not this submit's."""
-        sight = look(self.target, catalog.find(self.target, other))
+        sight = look(self.target, other)
         state = sight.seen.state if sight.seen.state in LIVE else "running"
         seen = Observation(state=state, native_id=sight.seen.native_id, reason=f"{self.plan.name} was skipped for it")
         return Sight(replace(sight.run, outcome=None), seen, sight.target)
@@ -95,6 +96,7 @@ class Submission:
                 target.records.store.remove(run.name)
                 target.clock.sleep(random.uniform(0.1, 3))
             else:
+                self._claimed = run
                 run = attempts.start(target, run, claimed=True)
                 target.observer.note(
                     f"submitted {run.name}" + (f" as {run.native_id}" * (run.native_id not in (None, run.name)))
@@ -143,18 +145,29 @@ class Submission:
         return next((e.status.name for e in others if e.active and e.status.name != self.plan.name), None)
 
     def _yield_to_others(self) -> None:
-        if other := self._rival():
+        # A rival that has no record any more has stepped back for us.
+        if (name := self._rival()) and (other := self.target.records.latest(name)):
             if self.if_running == "skip":
                 raise _Skipped(other)
-            raise ConflictError(f"{other}, another run of this job, has not ended; wait for it, or stop it")
+            raise ConflictError(f"{name}, another run of this job, has not ended; wait for it, or stop it")
 
-    def _stop_ours(self) -> None:
-        target, plan = self.target, self.plan
+    def _stop_ours(self, known: Run | None) -> None:
+        target, name = self.target, self.plan.name
         try:
-            run = target.records.latest(plan.name) or self._unrecorded()
-            if run and (run.plan.content, run.plan.run_id) == (plan.content, plan.run_id):
-                target.observer.note(f"interrupted; stopping {run.name}")
-                if (state := stop(target, run, "its submit was interrupted").status.state) in LIVE:
-                    target.observer.warn(f"{run.name} is still {state}")
+            try:
+                self._stop_through_record()
+            except YarnsubmitError as error:
+                if known is None:
+                    raise
+                target.stop(known)  # a record that cannot be read or written must not keep the job running
+                target.observer.warn(f"{name} was told to stop, but that is not confirmed ({error})")
         except YarnsubmitError as error:
-            target.observer.warn(f"{plan.name} may still be running ({error}); run: yarnsubmit stop {plan.name}")
+            target.observer.warn(f"{name} may still be running ({error}); run: yarnsubmit stop {name}")
+
+    def _stop_through_record(self) -> None:
+        target, plan = self.target, self.plan
+        run = target.records.latest(plan.name) or self._unrecorded()
+        if run and (run.plan.content, run.plan.run_id) == (plan.content, plan.run_id):
+            target.observer.note(f"interrupted; stopping {run.name}")
+            if (state := stop(target, run, "its submit was interrupted").status.state) in LIVE:
+                target.observer.warn(f"{run.name} is still {state}")

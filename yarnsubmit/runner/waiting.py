@@ -34,6 +34,7 @@ class Waiter:
     follower: Follower | None = None
     drives: bool = True  # False: only watches, as `logs -f` does
     until: Callable[[Sight], bool] = _is_serving  # ends the wait before the run is over
+    known: Run | None = None  # the latest attempt that the wait has met
     _overdue_since: float | None = None
     _told_to_end: int = 0
 
@@ -43,6 +44,7 @@ class Waiter:
         changed = answered = clock.monotonic()
         deadline = math.inf if self.timeout is None else changed + self.timeout
         sight: Sight | None = None
+        self.known = run
         while True:
             try:
                 before, sight = sight, self._advance(run)
@@ -69,6 +71,7 @@ class Waiter:
         run = target.records.latest(known.name, known) if known.attempt.owner else known
         if run is None:
             return self._deleted(known)
+        self.known = run
         if self.follower and run.attempt.number != known.attempt.number:
             for passed in target.records.attempts(run)[known.attempt.number - 1 : -1]:
                 self.follower.finish(look(target, passed))
@@ -83,6 +86,7 @@ class Waiter:
             if sight.retry_due:
                 target.observer.note(f"attempt {run.attempt.number} failed ({sight.seen.reason}); trying again")
             if following := attempts.claim(target, run.plan, sight.run, goes_on=True):
+                self.known = following
                 if following.step.name:
                     target.observer.note(f"starting step {following.step.name}")
                 return look(target, attempts.start(target, following, claimed=True))

@@ -98,11 +98,15 @@ class Posting:
         """Keep a POST that is still on its way from starting anything. Returns the application if it is too late."""
         if app_id := self.find():
             return app_id
-        with suppress(NameTaken, OutcomeUnknown, ServiceRefused):
-            self.rm.create_service(self.document() | {"state": "STOPPED"})  # only saves it, which takes the name
-            self.clock.sleep(2)
-            return self.find()
-        return self._wait_for_others()[0]
+        try:
+            self.rm.save_service(self.document())
+        except RefusedError:  # the name is taken, or the POST would be refused as well
+            return self._wait_for_others()[0]
+        # YARN does not lock the name, so a POST that it was working on just then may have taken it too.
+        deadline = self.clock.monotonic() + QUIET_SECONDS
+        while not (app_id := self.find()) and self.clock.monotonic() < deadline:
+            self.clock.sleep(0.5)
+        return app_id
 
     def _wait_for_others(self) -> tuple[str | None, bool, int]:
         """The application, if one appears. Else whether a service without one holds the name, and the turns taken."""

@@ -86,6 +86,17 @@ class ResourceManager:
     def nodes(self) -> list[Json]:
         return rows(self._get("/nodes", "nodes"), "node")
 
+    def partitions(self) -> list[Json]:
+        def read(reply: Reply) -> list[Json]:
+            if reply.status != 200:
+                raise _failure(reply)
+            return rows(reply.json, "nodeLabelInfo")  # the reply is empty if there are none
+
+        return self._call_cluster("GET", "/get-node-labels", read)
+
+    def scheduler(self) -> Json:
+        return mapping(mapping(self._get("/scheduler", "scheduler")).get("schedulerInfo"))
+
     def maximum(self) -> dict[str, int]:
         """The largest container, by resource name, each in the unit that the cluster counts it in."""
 
@@ -101,10 +112,9 @@ class ResourceManager:
     def queues(self) -> list[str]:
         """The leaf queues, for a suggestion; none if they cannot be had at once."""
         try:
-            scheduler = self.hurried()._get("/scheduler", "scheduler")
+            info = self.hurried().scheduler()
         except (UnreachableError, RefusedError, CredentialsError):
             return []
-        info = mapping(mapping(scheduler).get("schedulerInfo"))
         return list(dict.fromkeys(_leaf_queues(mapping(info.get("rootQueue")) or info)))
 
     def kill(self, app_id: str, diagnostics: str) -> None:
@@ -161,7 +171,7 @@ class ResourceManager:
                 raise _failure(reply)
             is_verdict = reply.status >= 400 and _is_from_services_api(reply)
             if is_verdict and _NAME_TAKEN.search(said):
-                raise NameTaken(f"YARN already has a service named {name}; delete it, or use another name")
+                raise _name_taken(name)
             if _may_be_switched_off(reply):
                 try:
                     self._require_services_api(address)
@@ -174,6 +184,17 @@ class ResourceManager:
             raise unknown(f"{address}: {reply}")
 
         return self._services.call(attempt)
+
+    def save_service(self, document: Json) -> None:
+        """Takes the name, and starts nothing. NameTaken may be the work of an earlier try whose reply was lost."""
+        name = document.get("name")
+
+        def read(reply: Reply) -> None:
+            if reply.status >= 400 and _is_from_services_api(reply) and _NAME_TAKEN.search(reply.message):
+                raise _name_taken(name)
+            _field(reply, "diagnostics")
+
+        self._call_services("POST", "", read, body={**document, "state": "STOPPED"})
 
     def stop_service(self, name: str) -> None:
         self._call_services("PUT", name, _read_ending, body={"state": "STOPPED"})
@@ -204,7 +225,7 @@ class ResourceManager:
 
     def _call_services(self, method: str, name: str, read: Callable[[Reply], T], body: Json | None = None) -> T:
         def attempt(address: str) -> T:
-            url = f"{address}/app/v1/services/{quote(name, safe='')}"
+            url = f"{address}/app/v1/services/{quote(name, safe='')}".rstrip("/")
             reply = self._services.send(Request(method, url, body=_encode(body), slow=method != "GET"))
             pass_over_standby(self._services, address, reply)
             if _may_be_switched_off(reply):
@@ -236,6 +257,10 @@ class ResourceManager:
 
 def _encode(body: Json | None) -> bytes | None:
     return None if body is None else json.dumps(body).encode()
+
+
+def _name_taken(name: object) -> NameTaken:
+    return NameTaken(f"YARN already has a service named {name}; delete it, or use another name")
 
 
 def _field(reply: Reply, key: str) -> object:
