@@ -43,7 +43,8 @@ def test_hadoops_own_client_launches_what_render_printed(site):
     site.cluster.run(["yarn", "app", "-launch", site.name, site.write("rendered.json", rendered)], check=True)
     wait_for("the job to end", lambda: site.apps() and not site.live_apps(), 300, pause=1)
     assert site.read("ran") == 'a }} b "$y"\n'
-    assert site.wait(0)["state"] == "succeeded"  # although it has no record
+    user = site.apps()[0]["user"]  # Hadoop 3.1.1's client ignores HADOOP_USER_NAME
+    assert site.run("wait", site.name, "--user", user).expect(0).out == f"{site.name} succeeded\n"  # with no record
 
 
 @on("yarn-3.4.2")

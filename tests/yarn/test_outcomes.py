@@ -24,8 +24,9 @@ def test_success_and_failure_are_told_from_aggregated_logs(site):
 
 
 @both_versions
-def test_a_memory_kill(site):
-    site.submit(site.job(STARTED + GREEDY), "--detach")
+@pytest.mark.parametrize("trap", ["", "trap 'exit 0' TERM; "], ids=["plain", "answered-with-exit-0"])
+def test_a_memory_kill(site, trap):
+    site.submit(site.job(STARTED + trap + GREEDY + " & wait $!"), "--detach")
     site.await_nothing_left()
     status = site.wait(1)
     assert status["reason"] == "worker-0 was killed for using more than its 256Mi of memory; raise resources.memory"

@@ -11,6 +11,7 @@ _ENDED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\] (succeeded|faile
 _EXIT_STATUS = re.compile(r", ExitStatus: (-?[0-9]{1,9}), IP: ")
 _FINAL = re.compile(r"exiting Service Master\.*\s*, final status=(Succeeded|Failed)\s*$")
 _INVALID = re.compile(r"(?:InvalidResourceRequest|ResourceNotFound)Exception: (.*)")
+_MEMORY_KILL = re.compile(r"beyond (?:the ')?(physical|virtual)'? memory limit", re.IGNORECASE)
 _LONGEST_LINE = 2**16
 _LONGEST_DIAGNOSTICS = 16_000
 
@@ -58,6 +59,13 @@ class MasterLog:
                 container.diagnostics += line[: status.start() if status else None] + "\n"
             if status:
                 container.exit_status, self._quoting = int(status[1]), None
+                self._correct(container)
+
+    def _correct(self, container: Container) -> None:
+        """YARN takes exit 0 for success even from a process that it was killing, as one that saves its state does."""
+        if container.state == "succeeded" and (killed := _MEMORY_KILL.search(container.diagnostics)):
+            container.state, container.exit_status = "failed", -103 if killed[1].lower() == "virtual" else -104
+            self.failures += [name for name, known in self.containers.items() if known is container]
 
     def _ended(self, replica: str, container_id: str, how: str) -> Container:
         if replica not in self.containers or self.containers[replica].id != container_id:

@@ -151,13 +151,19 @@ class Verdict:
     def _succeeded(self) -> Observation:
         if misfire := self._first_misfire():
             return misfire
-        doubtful = any(role.image and not role.uses_entrypoint for role in self.run.step.roles)
-        if doubtful and not any(self.watch.script_ran(c, surely=True) for c in self._containers.values()):
-            if self.watch.awaits_logs or not self.watch.ended:
-                return self._seen("running", "it has ended; its logs will show whether the command ran", final=False)
-            caveat = "its logs cannot be read, so it is not confirmed that the image's ENTRYPOINT ran the command"
-        else:
-            caveat = None
+        containers = self._containers.values()
+        doubts = {
+            "that the image's ENTRYPOINT ran the command": any(
+                role.image and not role.uses_entrypoint for role in self.run.step.roles
+            )
+            and not any(self.watch.script_ran(container, surely=True) for container in containers),
+            "that its exit 0 was not its answer to a memory kill": not self._is_native()
+            and self.watch.log.final is None,
+        }
+        doubt = next((what for what, holds in doubts.items() if holds), None)
+        if doubt and (self.watch.awaits_logs or not self.watch.ended):
+            return self._seen("running", "it has ended; waiting for its logs to confirm the outcome", final=False)
+        caveat = doubt and f"its logs cannot be read, so it is not confirmed {doubt}"
         seen = self._seen("succeeded", caveat)
         if self._is_native():
             return seen
