@@ -67,8 +67,9 @@ class Watch:
             self.read_master_log()
         elif self.app.get("state") == "RUNNING":
             live = [container for container in self.containers.values() if container.state == "running"]
-            if thorough or not self.service_state or len(live) != self.running or self._unexplained():
-                if not self._read_service() or self._unexplained() or not self._listed:
+            all_ended = bool(self.containers) and not live  # the master's last word is about to come
+            if thorough or not self.service_state or len(live) != self.running or all_ended or self._unexplained():
+                if not self._read_service() or not self._listed or all_ended or self._unexplained():
                     self.read_master_log()
 
     def ref(self, container: Container) -> ContainerRef:
