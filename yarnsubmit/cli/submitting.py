@@ -160,6 +160,11 @@ def _conclude(common: Common, target: Target, sight: Sight, output: Format, wait
         if tail:
             say(f"the last lines of {status.failed_replica} (all of them: yarnsubmit logs {status.name}):")
             common.printer.job_output(b"".join(b"  " + line + b"\n" for line in tail[-_LONGEST_TAIL:].splitlines()))
+        if b"File system scheme 'hdfs' not implemented" in tail:
+            say(
+                "this TensorFlow cannot read hdfs:// paths; import tensorflow_io in the program and set "
+                "`hadoop: true`, or bring the data in with `files` or a volume"
+            )
     if output is not Format.text:
         say(format_status(status, output), result=True)
     elif not common.printer.quiet:
