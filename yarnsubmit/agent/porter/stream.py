@@ -41,7 +41,9 @@ class Sender:
     def __init__(self, source: str) -> None:
         self._source = source
         self.summary = {"files": 0, "bytes": 0, "links_out": 0}
+        self._entries = 0
         for names, path, status in self._walk():
+            self._entries += 1
             if stat.S_ISREG(status.st_mode):
                 self.summary["files"] += 1
                 self.summary["bytes"] += status.st_size
@@ -52,7 +54,9 @@ class Sender:
     def pieces(self, progress: Progress) -> Iterator[bytes]:
         done, total = 0, self.summary["bytes"]
         yield _line(kind="start", total=total)
-        for names, path, status in self._walk():
+        for number, (names, path, status) in enumerate(self._walk()):
+            if number == self._entries:  # a copy into the source itself would never end
+                raise Refusal(f"{self._source} grew while it was copied; let it rest, and copy it to a place outside")
             common = {"names": [_spelled(name) for name in names], "mode": status.st_mode & 0o777}
             if stat.S_ISDIR(status.st_mode):
                 yield _line(kind="folder", **common)
@@ -195,7 +199,8 @@ def _place(top: int, entry: Entry, content: Iterator[bytes]) -> None:
 
 def _write(parent: int, name: str, mode: int, content: Iterator[bytes]) -> None:
     with _renamed_to(name, parent) as partial:
-        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent), "wb") as file:
+        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent)
+        with open(descriptor, "wb") as file:
             file.writelines(content)
 
 

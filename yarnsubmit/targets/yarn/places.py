@@ -15,7 +15,7 @@ from yarnsubmit.targets.volumes_layout import Layout
 from yarnsubmit.targets.yarn.hadoop.site import Site
 
 FOLDER = ".yarnsubmit"
-HELPER_PREFIX = "yarnsubmit-helper--"  # no run's name holds two hyphens before a letter
+HELPER_PREFIX = "yarnsubmit--v"  # no run's name holds two hyphens before a letter
 _SHORTEST_NAME = 16
 
 

@@ -12,6 +12,7 @@ from yarnsubmit.planning.agent_archive import agent_name
 from yarnsubmit.planning.launch import AGENT, agent_settings, identity, inputs, is_shell_variable, launch_script
 from yarnsubmit.targets.yarn import encoding, placement
 from yarnsubmit.targets.yarn.models import (
+    GPU,
     Artifact,
     Component,
     ConfigFile,
@@ -79,6 +80,8 @@ class Rendering:
     def _component(self, role: Role) -> Component:
         env, command = self._entrypoint_mode(role) if role.uses_entrypoint else self._shell_mode(role)
         env["YARNSUBMIT_INDEX"] = "${COMPONENT_ID}"
+        if self._must_not_see_gpus(role):
+            env.setdefault("CUDA_VISIBLE_DEVICES", "-1")
         properties = {}
         if len(self.step.roles) > 1 and role is self.step.roles[0]:
             properties[_DOMINANT] = "true"
@@ -97,6 +100,11 @@ class Rendering:
             placement_policy=placement.policy(role),
             configuration=Configuration(properties=properties or None, env=env, files=self._files(role) or None),
         )
+
+    def _must_not_see_gpus(self, role: Role) -> bool:
+        """Where a node does not isolate them, TensorFlow in a ps would take the memory of the workers' GPUs."""
+        others_have_some = any(each.request.gpus for each in self.step.roles)
+        return others_have_some and not role.request.gpus and GPU not in str(self.step.overrides)
 
     def _entrypoint_mode(self, role: Role) -> tuple[dict[str, str], str | None]:
         words = [word for argument in role.args for word in encoding.entrypoint_words(argument)]

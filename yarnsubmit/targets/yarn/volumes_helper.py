@@ -56,7 +56,7 @@ class Helper:
     places: Places
     order: Json
     on_behalf_of: Step | None  # whose queue and principal it takes; else the profile's
-    name: str = field(default_factory=lambda: f"{HELPER_PREFIX}v{os.urandom(5).hex()}")
+    name: str = field(default_factory=lambda: HELPER_PREFIX + os.urandom(5).hex())
     _posted: bool = False
     _watch: Watch | None = None
     _answer: Json | None = None
@@ -89,6 +89,7 @@ class Helper:
         self.hdfs.mkdirs(self._folder)
         for name, content in (self._files | {ORDER: json.dumps(self.order).encode()}).items():
             self.hdfs.create_once(f"{self._folder}/{name}", content)
+        self.target.observer.note(f"starting the helper job {self.name} in {self.order['root']}")
         self._posted = True
         try:
             app_id = self._posting.launch(claimed=True)
@@ -154,7 +155,7 @@ class Helper:
             self.target.observer.note(f"the helper job for the volume is pending: {seen.reason}")
         if (seen.final or seen.hopeless) and not self._answered():
             raise RefusedError(
-                f"the helper job for {self.order['root']} did not finish: {seen.hopeless or seen.reason or 'it ended'}. "
+                f"the helper job in {self.order['root']} did not finish: {seen.hopeless or seen.reason or 'it ended'}. "
                 "It needs that folder, and Python 3.6 or newer on the nodes or in the profile's `helper_image`; "
                 f"see: yarn logs -applicationId {self._watch.app_id}"
             )

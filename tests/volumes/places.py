@@ -1,0 +1,52 @@
+"""A site that can make volumes, and ways to look at them."""
+
+import hashlib
+import os
+import re
+
+from tests.testbed.hadoop.docker import THIN_IMAGE
+from tests.testbed.system import wait_for
+
+
+def with_scratch(site):
+    """Returns the folder. A cluster with Docker gets its helper in a container."""
+    scratch = site.shared / "scratch"
+    scratch.mkdir()
+    scratch.chmod(0o1777)
+    site.configure(scratch={"host_path": str(scratch)})
+    if site.target == "yarn" and site.image:
+        site.configure(helper_image=THIN_IMAGE)
+    return scratch
+
+
+def volume(site, *words, code=0):
+    return site.run("volume", *words).expect(code)
+
+
+def listed(site):
+    return {row["name"]: row for row in volume(site, "list", "-o", "json").json}
+
+
+def tree(folder):
+    """What is in it, by relative path: a file's checksum and whether it can be run, or a link's target."""
+
+    def described(path):
+        if path.is_symlink():
+            return os.readlink(path)  # noqa: PTH115 (as it is spelled)
+        return path.is_dir() or (hashlib.sha256(path.read_bytes()).hexdigest(), bool(path.stat().st_mode & 0o100))
+
+    return {str(path.relative_to(folder)): described(path) for path in folder.rglob("*")}
+
+
+def assert_no_helper_is_left(site, *results):
+    """Of the commands that gave these results."""
+    if site.target == "kubernetes":
+        pods = f"/api/v1/namespaces/{site.namespace}/pods"
+        wait_for("the helpers to go", lambda: not site.cluster.api("GET", pods)["items"], 120)
+    elif site.target == "yarn":
+        folders = site.cluster.webhdfs("GET", "/user/alice/.yarnsubmit/helpers", "op=LISTSTATUS").decode()
+        for result in results:
+            name = re.search(r"starting the helper job (\S+)", result.err)[1]
+            wait_for("its end", lambda name=name: all(app["finishedTime"] for app in site.cluster.apps(name)), 120)
+            assert not site.service_exists(name)
+            assert name not in folders
