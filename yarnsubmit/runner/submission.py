@@ -91,10 +91,8 @@ class Submission:
             run = attempts.claim(target, self.plan, sight.run if existing else None)
             if run is None:
                 self.rerun = False  # the other client's attempt is the one that we wanted
-            elif run.attempt.number == 1 and self._rival():
-                # Two runs that began together have not seen each other before. Both step back, for different times.
-                target.records.store.remove(run.name)
-                target.clock.sleep(random.uniform(0.1, 3))
+            elif rival := self._rival():
+                self._step_back(run, rival)
             else:
                 self._claimed = run
                 run = attempts.start(target, run, claimed=True)
@@ -103,6 +101,14 @@ class Submission:
                 )
                 return run
         raise UnreachableError(f"other clients keep changing the record of {self.plan.name}; try again")
+
+    def _step_back(self, run: Run, rival: str) -> None:
+        """Two runs that began together have not seen each other before. Both step back, for different times."""
+        if run.attempt.number == 1:
+            self.target.records.store.remove(run.name)
+        else:
+            stop(self.target, run, f"it gave way to {rival} before it started")
+        self.target.clock.sleep(random.uniform(0.1, 3))
 
     def _unrecorded(self) -> Run | None:
         """Without records, a service of our name is the only sign of an earlier submit."""
