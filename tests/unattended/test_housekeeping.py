@@ -1,0 +1,69 @@
+"""Runs that overlap, and runs that pile up, on real HDFS."""
+
+import json
+
+from tests.sites import on
+from tests.testbed.system import wait_for
+from tests.unattended.trial import Trial
+
+pytestmark = on("yarn-3.4.2")
+
+UNTIL_GO = 'echo "$YARNSUBMIT_RUN_ID" >> "$SHARED/runs"; until [ -e "$SHARED/go" ]; do sleep 0.5; done'
+
+
+def test_of_submits_that_begin_together_one_runs_and_the_others_are_skipped(site):
+    job = site.job(UNTIL_GO)
+    clients = [site.start("submit", job, "--run-id", run, "--if-running", "skip", "-q", "-o", "json") for run in "abc"]
+    wait_for("all clients but one to give way", lambda: sum(client.poll() is None for client in clients) <= 1, 300)
+    site.await_files("runs")
+    (site.shared / "go").touch()
+    states = [site.finish(client).expect(0).json["state"] for client in clients]
+    assert states.count("succeeded") == len(site.apps()) == 1
+    assert site.read("runs") == "abc"[states.index("succeeded")] + "\n"
+
+
+def test_a_rerun_gives_way_to_a_run_that_begins_just_after_it_has_looked(site):
+    def start_a_rival(trial, exchange):
+        site.submit(trial.job, "--run-id", "rival", "--detach")
+        return exchange.deliver()
+
+    with Trial(site, "claim-GET-version", start_a_rival, ends=False) as trial:
+        site.submit(trial.job, "--run-id", "r", "--detach")
+        site.run("stop", f"{site.name}-r").expect(0)
+        result = trial.submit("--rerun", "--if-running", "skip", env={"YARNSUBMIT_HTTP_TIMEOUT": "300"})
+    assert result.expect(0).json["run_id"] == "rival"
+    assert [app["name"] for app in site.apps()] == [f"{site.name}-r", f"{site.name}-rival"]
+
+
+def test_prune_takes_what_is_over_and_leaves_what_is_needed(site):
+    cluster, user = site.cluster, site.name  # of its own, since prune takes all of a user's old runs
+    home = f"/user/{user}"
+    cluster.webhdfs("PUT", home, "op=MKDIRS", cluster.superuser)
+    cluster.webhdfs("PUT", home, f"op=SETOWNER&owner={user}", cluster.superuser)
+    site.configure(user=user)
+
+    def names(folder):
+        listing = json.loads(cluster.webhdfs("GET", f"{home}/{folder}", "op=LISTSTATUS", user))
+        return {row["pathSuffix"] for row in listing["FileStatuses"]["FileStatus"]}
+
+    def job(command, data):
+        site.write("data.txt", data)
+        return site.job(command, files={"data.txt": "data.txt"})
+
+    site.submit(job("true", "old"), "--run-id", "old")
+    unused = names(".yarnsubmit/uploads")
+    site.run("render", job("true", "staged"), "--stage").expect(0)
+    site.submit(job(UNTIL_GO, "live"), "--run-id", "live", "--detach")
+    site.await_files("runs")
+    uploads = names(".yarnsubmit/uploads")
+    assert len(unused) == 1 and len(uploads) == 4  # one marks the staged file
+    for upload in uploads:
+        cluster.webhdfs("PUT", f"{home}/.yarnsubmit/uploads/{upload}", "op=SETTIMES&modificationtime=1000", user)
+
+    assert site.run("prune", "--older-than", "1d", "-o", "json").expect(0).json["runs"] == []
+    assert names(".yarnsubmit/uploads") == uploads
+    assert site.run("prune", "--older-than", "0s", "-o", "json").expect(0).json["runs"] == [f"{user}-old"]
+    assert names(".yarnsubmit/runs") == names(".yarn/services") == {f"{user}-live"}
+    assert names(".yarnsubmit/uploads") == uploads - unused
+    (site.shared / "go").touch()
+    site.wait(0)
