@@ -39,6 +39,7 @@ class RunVolume(Stored):
     size: int  # MiB
     storage_class: str | None = None
     access: str | None = None
+    run: str | None = None  # whose it is, if another run's
 
 
 class Mount(Stored):

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from yarnsubmit.loading.report import Report
 from yarnsubmit.model.job import Task, TensorBoard
-from yarnsubmit.model.plan import TENSORBOARD, Plan, Role, Step
+from yarnsubmit.model.plan import TENSORBOARD, Mount, Plan, Role, Step
 from yarnsubmit.planning.names import run_name
 from yarnsubmit.planning.roles import RolePlanner, request
 
@@ -77,12 +77,17 @@ def viewer_plan(plan: Plan, run_id: str, seconds: int, queue: str | None) -> Pla
     for step, role in reversed(list(plan.roles())):
         if role.name == TENSORBOARD:
             job = f"{plan.job}-tensorboard"
+            role = role.model_copy(update={"mounts": tuple(_borrowed(mount, plan.name) for mount in role.mounts)})
             alone = {"roles": (role,), "framework": None, "success": "lead", "timeout": seconds, "retries": 0}
             step = step.model_copy(
                 update={**alone, "name": "", "outputs": (), "overrides": {}, "queue": queue or step.queue}
             )
             return Plan(name=run_name(job, run_id), job=job, run_id=run_id, content=plan.content, steps=(step,))
     return None
+
+
+def _borrowed(mount: Mount, run: str) -> Mount:
+    return mount.model_copy(update={"made": mount.made and mount.made.model_copy(update={"run": run})})
 
 
 def _holds(folder: str, path: str) -> bool:
