@@ -12,6 +12,7 @@ import pytest
 
 from tests.testbed import processes, unavailable
 from tests.testbed.hadoop.docker import THIN_IMAGE
+from tests.testbed.kubernetes.control_plane import kubeconfig
 from tests.testbed.system import CHECKOUT, SYSTEM_PATH, wait_for
 
 YARNSUBMIT = [sys.executable, "-m", "yarnsubmit"]
@@ -202,6 +203,66 @@ class YarnSite(Site):
             self.cluster.rest("PUT", f"/ws/v1/cluster/apps/{app['id']}/state", json={"state": "KILLED"})
 
 
+class KubernetesSite(Site):
+    """A namespace of its own, at the `baseline` Pod Security level, and a login that has only our Role."""
+
+    target = "kubernetes"
+    image = THIN_IMAGE
+    KINDS = ("jobs", "pods", "configmaps", "secrets", "services", "persistentvolumeclaims")
+
+    def __init__(self, folder, cluster):
+        self.cluster, self.namespace = cluster, f"team-{uuid.uuid4().hex[:10]}"
+        self.token = cluster.make_namespace(self.namespace)
+        env = {"PATH": SYSTEM_PATH, "LANG": "C.UTF-8", "HOME": str(folder), "KUBECONFIG": str(folder / "kubeconfig")}
+        super().__init__(folder, cluster.claim_folder(self.namespace, "shared"), env)
+        self.write("kubeconfig", json.dumps(kubeconfig(cluster, {"token": self.token}, self.namespace)), 0o600)
+        self.configure(volumes={"shared": {"claim": "shared"}}, scratch={"storage_class": "shared"})
+        self.claim("shared")
+
+    def command(self, argv):
+        return self.cluster.command(argv, self.folder)
+
+    def path(self, plural, name=""):
+        group = "apis/batch/v1" if plural == "jobs" else "api/v1"
+        return f"/{group}/namespaces/{self.namespace}/{plural}" + f"/{name}" * bool(name)
+
+    def create(self, plural, name, **fields):
+        """As the administrator, like the methods below."""
+        return self.cluster.api("POST", self.path(plural), {"metadata": {"name": name}, **fields})
+
+    def objects(self, plural, labels="app.kubernetes.io/managed-by=yarnsubmit"):
+        return self.cluster.api("GET", f"{self.path(plural)}?labelSelector={labels}")["items"]
+
+    def claim(self, name, storage_class="shared", access="ReadWriteMany"):
+        """Returns its folder."""
+        spec = {
+            "storageClassName": storage_class,
+            "accessModes": [access],
+            "resources": {"requests": {"storage": "2Gi"}},
+        }
+        self.create("persistentvolumeclaims", name, spec=spec)
+        return self.cluster.claim_folder(self.namespace, name)
+
+    def secret(self, value):
+        self.create("secrets", "keys", stringData={"api": value})
+        return {"secret": "keys", "key": "api"}
+
+    def await_nothing_left(self):
+        def all_ended():
+            jobs = [job["status"] for job in self.objects("jobs")]
+            ended = all(job.get("conditions") for job in jobs)
+            return ended and all(pod["status"]["phase"] in ("Succeeded", "Failed") for pod in self.objects("pods"))
+
+        wait_for("the pods to end", all_ended, 240, pause=1)
+        super().await_nothing_left()
+
+    def close(self):
+        """The empty namespace stays: deleting one costs the API server more than most tests do."""
+        super().close()
+        for plural in ("configmaps", "jobs", "pods", "persistentvolumeclaims"):
+            self.cluster.rest("DELETE", self.path(plural), {"propagationPolicy": "Background"})
+
+
 def on(*names):
     """Run a test on each of these sites."""
     sites = [pytest.param(name, marks=[] if name == "local" else [pytest.mark.cluster]) for name in names]
@@ -209,14 +270,15 @@ def on(*names):
 
 
 YARN = ("yarn-3.4.2", "yarn-3.1.1", "yarn-docker")
-everywhere = on("local", *YARN)
+everywhere = on("local", *YARN, "kubernetes")
 # For what the runner alone decides: one site of each target.
-on_each_target = on("local", "yarn-3.4.2")
+on_each_target = on("local", "yarn-3.4.2", "kubernetes")
 
 
 @pytest.fixture
 def site(request, tmp_path):
     name = getattr(request, "param", "local")
-    place = LocalSite(tmp_path) if name == "local" else YarnSite(tmp_path, request.getfixturevalue("clusters")(name))
+    kind = KubernetesSite if name == "kubernetes" else YarnSite
+    place = LocalSite(tmp_path) if name == "local" else kind(tmp_path, request.getfixturevalue("clusters")(name))
     yield place
     place.close()

@@ -5,6 +5,7 @@ and `command(argv)`.
 """
 
 from tests.testbed.hadoop.cluster import HadoopCluster
+from tests.testbed.kubernetes.cluster import KubernetesCluster
 
 CLUSTERS = {
     cluster.name: cluster
@@ -12,6 +13,8 @@ CLUSTERS = {
         HadoopCluster("yarn-3.4.2", "3.4.2"),
         HadoopCluster("yarn-3.1.1", "3.1.1"),
         HadoopCluster("yarn-docker", "3.4.2", docker=True),
+        HadoopCluster("yarn-labels", "3.4.2", docker=True, labelled=True),
         HadoopCluster("yarn-secure", "3.4.2", docker=True, secure=True, ha=True),
+        KubernetesCluster("kubernetes"),
     )
 }

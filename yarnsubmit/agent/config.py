@@ -40,7 +40,7 @@ class Config:
         self.gpus = int(given.pop("gpus", 0))
         self.outputs: List[str] = given.pop("outputs", [])
         self.tensorboard: Json = given.pop("tensorboard", {})
-        self.host: str = given.pop("host", None) or os.environ["NM_HOST"]
+        self.host: str = given.pop("host", None) or os.environ[given.pop("host_variable", "NM_HOST")]
         self.store: Json = given.pop("store")
         self.prefix: str = given.pop("prefix", None) or self.store.get("prefix", "")
         self.start_timeout = float(given.pop("start_timeout", 3600))

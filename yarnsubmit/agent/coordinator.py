@@ -43,10 +43,11 @@ class Coordinator:
         self._start_writer: Optional[threading.Thread] = None
         self._is_started = self._is_stopping = self._is_concluding = False
         self._result: Optional[Json] = None
-        self.key = wire.random_text()
+        self._awaits_latecomers = False
+        self.key = store.key
         with contextlib.suppress(ValueError, OSError):  # the keeper is forked already, so the command keeps its limit
             resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-        self._listener = wire.reserve_port(config.host)
+        self._listener = wire.reserve_port(config.host, store.lead_port)
         self._listener.listen(1024)
         self._listener.setblocking(False)
 
@@ -188,7 +189,8 @@ class Coordinator:
             self._stop()
         if self._is_stopping and not any(seat.is_busy for seat in self._seats.values()):
             self._conclude()
-        if self._result and not any(seat.link and seat.link.is_open for seat in self._seats.values()):
+        staying = (seat.link.is_open if seat.link else self._awaits_latecomers for seat in self._seats.values())
+        if self._result and not any(staying):
             self._exit()
 
     def _decide_on_success(self) -> None:
@@ -197,6 +199,7 @@ class Coordinator:
         if all(self._seats[name].state == "succeeded" for name in (config.lead, *trainers)):
             try:
                 outputs = result.read_outputs(self._output_file, config.outputs) if config.outputs else {}
+                result.check_length(outputs, self._store.longest_outputs)
             except ValueError as error:
                 self._decide(Verdict("outputs", config.lead, f"{config.lead} {error}"))
             else:
@@ -240,7 +243,10 @@ class Coordinator:
         self._result = written
         for seat in self._seats.values():
             seat.send("release")
-        self._loop.after(FAREWELL_TIME, self._exit)  # YARN kills the others when the lead exits, so let them go first
+        has_run = written["cause"] in (None, "exit", "outputs")  # otherwise time is short, or they never come
+        self._awaits_latecomers = has_run and self._store.wait_for_latecomers > 0
+        # YARN kills the others when the lead exits, so let them go first.
+        self._loop.after(self._store.wait_for_latecomers if self._awaits_latecomers else FAREWELL_TIME, self._exit)
 
     def _exit(self) -> None:
         if self._result and self._loop.exit_code is None:

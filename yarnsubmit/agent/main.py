@@ -14,6 +14,7 @@ from .config import Config, say
 from .coordinator import Coordinator
 from .loop import Loop
 from .member import Member
+from .pod import PodStore
 from .store import FolderStore, Store, StoreError
 
 
@@ -27,19 +28,22 @@ def main() -> None:
     except (ValueError, TypeError, KeyError) as error:
         say(f"bad agent configuration: {'missing ' if isinstance(error, KeyError) else ''}{error}")
         sys.exit(2)
+    store = None
     try:
+        store = _open_store(config)
         with contextlib.ExitStack() as cleanup:
-            code = _run(config, sys.argv[2:], cleanup)
+            code = _run(config, store, sys.argv[2:], cleanup)
     except (StoreError, OSError) as error:
         say(str(error))
         code = 1
     except Exception:
         say(f"the agent failed:\n{traceback.format_exc()}")
         code = 70
+    code = store.leave(code) if store else code
     os._exit(code if config.name in config.gang else 0)  # without waiting for threads that are stuck in a request
 
 
-def _run(config: Config, argv: List[str], cleanup: contextlib.ExitStack) -> int:
+def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.ExitStack) -> int:
     command = process.Command(config.kill_after)
     cleanup.callback(command.kill_and_wait)
     side_tensorboard = None
@@ -59,7 +63,7 @@ def _run(config: Config, argv: List[str], cleanup: contextlib.ExitStack) -> int:
         output_file = variables["YARNSUBMIT_OUTPUT"] = os.path.join(folder, "outputs")
         open(output_file, "w").close()
 
-    loop, store = Loop(), _open_store(config)
+    loop = Loop()
     member = Member(loop, config, store, argv, variables, command, side_tensorboard)
     if not config.is_lead:
         member.seek_lead()
@@ -79,6 +83,8 @@ def _run(config: Config, argv: List[str], cleanup: contextlib.ExitStack) -> int:
 def _open_store(config: Config) -> Store:
     if "folder" in config.store:
         return FolderStore(config.store["folder"], config.prefix, config.store_timeout)
+    if "pod" in config.store:
+        return PodStore(config.store)
     from .webhdfs import WebHdfsStore  # http.client is slow to import
 
     return WebHdfsStore(config.store, config.prefix, config.store_timeout)

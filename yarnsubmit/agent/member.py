@@ -50,7 +50,7 @@ class Member:
             side_tensorboard.attach(loop, lambda _: None, lambda: None)
         for number in PASSED_SIGNALS:
             loop.on_signal(number, self._on_signal)
-        loop.after(config.start_timeout, self._on_start_timeout)
+        loop.after(store.time_to_start(config.start_timeout), self._on_start_timeout)
         if config.node_timeout:
             loop.background(self._wait_for_node_loss, lambda _: self._on_node_loss())
 

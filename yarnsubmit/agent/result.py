@@ -1,5 +1,6 @@
 """The verdict, and the file that carries it to the client."""
 
+import json
 from typing import Dict, Iterable, List, NamedTuple, Optional
 
 from .config import Json, role_of, say
@@ -76,3 +77,9 @@ def read_outputs(path: str, declared: List[str]) -> Dict[str, str]:
     if missing:
         raise ValueError(f"wrote no KEY=VALUE line to $YARNSUBMIT_OUTPUT for: {', '.join(missing)}")
     return {name: values[name] for name in declared}
+
+
+def check_length(outputs: Dict[str, str], longest: Optional[int]) -> None:
+    """Raises ValueError with words that follow the lead's name."""
+    if longest and len(json.dumps(outputs, ensure_ascii=False).encode()) > longest:
+        raise ValueError(f"wrote outputs of over {longest} bytes, which is the limit here; put them on a volume")

@@ -21,8 +21,21 @@ class FolderGone(StoreError):
 
 
 class Store(abc.ABC):
+    lead_port = 0  # any free one
+    longest_outputs: Optional[int] = None
+    wait_for_latecomers = 0.0
+
     def __init__(self, prefix: str, patience: float) -> None:
         self._prefix, self._patience = prefix, patience
+        self.key = random_text()  # which the lead publishes
+
+    def time_to_start(self, limit: float) -> float:
+        """How long this agent waits for the others."""
+        return limit
+
+    def leave(self, code: int) -> int:
+        """The agent's last act. Returns its exit code."""
+        return code
 
     def read(self, name: str) -> Optional[Json]:
         """One try. None if there is no such file."""

@@ -30,7 +30,7 @@ def log_folder(config: Config) -> Optional[str]:
 def serve(
     loop: Loop, config: Config, store: Store, command: Command, argv: List[str], variables: Dict[str, str]
 ) -> None:
-    holder = wire.reserve_port(config.host)
+    holder = wire.reserve_port(config.host, config.tensorboard.get("port", 0))
     port = holder.getsockname()[1]
     if sys.platform != "linux":
         holder.close()

@@ -30,11 +30,11 @@ def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def reserve_port(host: str) -> socket.socket:
+def reserve_port(host: str, port: int = 0) -> socket.socket:
     """Bind a free port. While this socket is open and not listening, Linux gives the port to nobody who asks for a
     free one, yet lets a server with SO_REUSEADDR (gRPC, torch, TensorBoard) bind it by number."""
     holder = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-    holder.bind((bind_address(host), 0))
+    holder.bind((bind_address(host), port))
     # Only after the bind: old kernels hand one port to two sockets that both ask with this option set.
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     return holder

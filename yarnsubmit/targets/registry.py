@@ -12,6 +12,10 @@ def open_target(profile: Profile, surroundings: Surroundings) -> Target:
         from yarnsubmit.targets.local.target import LocalTarget
 
         return LocalTarget(profile, surroundings)
+    if profile.target == "kubernetes":
+        from yarnsubmit.targets.kubernetes.target import KubernetesTarget
+
+        return KubernetesTarget(profile, surroundings)
     from yarnsubmit.targets.yarn.target import YarnTarget
 
     return YarnTarget(profile, surroundings)

@@ -1,1 +1,1 @@
-"""Kubernetes, with no operator."""
+"""The Kubernetes target: Indexed Jobs, with no operator and rights in one namespace only."""

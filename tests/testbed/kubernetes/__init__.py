@@ -1,0 +1,1 @@
+"""A two-node Kubernetes cluster whose pods really run."""
