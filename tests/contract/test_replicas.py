@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from tests.sites import everywhere, on_each_target, replicas
+from tests.sites import everywhere, on, on_each_target, replicas
 from tests.testbed import processes
 
 ME = "$YARNSUBMIT_ROLE-$YARNSUBMIT_INDEX"
@@ -102,3 +102,12 @@ def test_two_jobs_share_a_node_without_a_port_clash(site):
     statuses = [site.finish(client).expect(0).json for client in clients]
     assert len({replica["node"] for status in statuses for replica in status["replicas"]}) == 1
     assert len(list(site.shared.iterdir())) == 4
+
+
+@on("local")
+def test_pytorch_replicas_get_their_ranks(site):
+    command = 'echo "$RANK of $WORLD_SIZE, $PET_NPROC_PER_NODE each, at $MASTER_ADDR:$MASTER_PORT ${TF_CONFIG-}"'
+    site.submit(site.job(command, framework="pytorch", replicas=2, resources={"gpus": 4}))
+    first, second = site.logs().splitlines()
+    assert first.startswith("[worker-0] 0 of 2, 4 each, at 127.0.0.1:")
+    assert second == first.replace("[worker-0] 0", "[worker-1] 1")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from unicodedata import normalize
 
 import jsonschema
 import pytest
@@ -147,9 +148,14 @@ def test_names_are_valid_everywhere_and_stay_apart(job, one, other, number, long
     name = run_name(job, one)
     assert re.fullmatch("[a-z]([a-z0-9-]{0,61}[a-z0-9])?", name) and name.startswith(run_prefix(job))
     assert tidy(name) == name
-    assert (name == run_name(job, other)) == (one == other)
+    assert (name == run_name(job, other)) == (normalize("NFC", f"{job}-{one}") == normalize("NFC", f"{job}-{other}"))
     assert len(attempt_name(name, number, longest)) <= longest
     assert attempt_name(name, number, longest) != attempt_name(name, number + 1, longest)
+
+
+def test_a_name_is_the_same_however_its_accents_are_encoded():
+    assert run_name("café", "1") == run_name("cafe\u0301", "1") != run_name("cafe", "1")
+    assert run_name("café", "1").startswith("cafe-1-")
 
 
 def test_the_models_write_only_what_is_set():

@@ -84,6 +84,8 @@ def _problems(path: Path, faults: list[Malformed]) -> tuple[Problem, ...]:
 
 
 def _parse(text: str, named_json: bool, repeats: list[Malformed]) -> Node:
+    if text.lstrip().startswith("```"):
+        raise Malformed((1, 1), "the file starts with a Markdown fence; remove the lines of ```")
     # JSON is not quite YAML (tabs, surrogate pairs), so what may be JSON is tried as JSON.
     if text.strip() and (named_json or text.lstrip().startswith("{")):
         try:

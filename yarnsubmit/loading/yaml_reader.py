@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import yaml
@@ -29,14 +30,15 @@ def read_yaml(text: str, repeats: list[Malformed]) -> Node:
 def _explain(error: yaml.MarkedYAMLError, text: str) -> Malformed:
     mark = error.problem_mark or error.context_mark
     line, column = (mark.line, mark.column) if mark else (0, 0)
-    source = "".join(text.split("\n")[line : line + 1])
+    lines = text.split("\n")
+    source = "".join(lines[line : line + 1])
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line != line:
         message += f", {error.context} that starts on line {error.context_mark.line + 1}"
     if "\t" in source[: column + 1]:
         message += "; indent with spaces, not tabs"
-    elif "\xa0" in source:
-        message += "; this line holds a no-break space"
+    elif odd := re.search("(?m)^[ -]*\xa0|:\xa0", "\n".join(lines[: line + 1])):
+        message += f"; line {text.count(chr(10), 0, odd.start()) + 1} holds a no-break space where a space is meant"
     elif "${{" in source and "flow" in (error.context or ""):
         message += "; inside [ ] or { }, put quotes around a value that holds ${{ }}"
     elif "mapping values are not allowed" in message:

@@ -44,7 +44,7 @@ def typed(value: Any) -> Any:
 
 def quoted(value: object) -> str:
     """A user's value for a message: on one line, short, and without the password of a URL."""
-    text = without_credentials(str(value))
+    text = without_credentials("null" if value is None else str(value))
     return json.dumps(text if len(text) <= 80 else text[:77] + "...", ensure_ascii=False)
 
 

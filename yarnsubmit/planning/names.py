@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 import time
+import unicodedata
 
 LONGEST_NAME = 63
 NO_RUN_ID = "no-id"  # what `${{ run.id }}` is where there is no run: in `validate`, and in `render` without an id
@@ -17,12 +18,19 @@ def tidy(name: str, longest: int = LONGEST_NAME) -> str:
     """A name that had to change ends in a hash of the original, so that different names stay different."""
     if _TIDY.fullmatch(name) and len(name) <= longest:
         return name
-    digest = hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:_HASH_LENGTH]
+    digest = hashlib.sha256(unicodedata.normalize("NFC", name).encode(errors="surrogatepass")).hexdigest()[
+        :_HASH_LENGTH
+    ]
     return f"{_stem(name)[: max(1, longest - _HASH_LENGTH - 1)].rstrip('-')}-{digest}"
 
 
+def _plain(name: str) -> str:
+    unaccented = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
+    return re.sub(r"[^a-z0-9]+", "-", unaccented.lower()).strip("-")
+
+
 def _stem(name: str) -> str:
-    plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
+    plain = _plain(name)
     return plain if plain[:1].isalpha() else f"job-{plain}"
 
 
@@ -32,7 +40,7 @@ def run_name(job: str, run_id: str | None) -> str:
 
 def run_prefix(job: str) -> str:
     """What the names of all runs of that job start with."""
-    return _stem(job)[:40].rstrip("-") if re.search("[a-z0-9]", job.lower()) else ""
+    return _stem(job)[:40].rstrip("-") if _plain(job) else ""
 
 
 def attempt_name(run: str, number: int, longest: int) -> str:
