@@ -61,6 +61,8 @@ def _write_files(cluster):
 def _boot(cluster):
     if cluster.docker:
         cluster.sandbox.cgroups.create(cluster.name)
+        # By default all its daemons and containers together would get what one process of a busy machine gets.
+        (cluster.sandbox.cgroups.folders()[0] / "cpu.shares").write_text("8192")
     cluster.sandbox.start(network.setup_commands(cluster), docker.setup_commands() if cluster.docker else [])
     if cluster.secure:
         cluster.start("kdc")
