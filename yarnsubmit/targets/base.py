@@ -81,8 +81,8 @@ class Target(ABC):
     def records(self) -> Records: ...
 
     @property
-    def volumes(self) -> Volumes:
-        raise UsageError(f"the {self.name} target has no volumes")
+    @abstractmethod
+    def volumes(self) -> Volumes: ...
 
     @abstractmethod
     def admit(self, plan: Plan) -> None:
@@ -123,6 +123,10 @@ class Target(ABC):
 
     def settle(self, run: Run, outcome: Observation) -> None:  # noqa: B027 (most targets need nothing)
         """Free what the attempt would otherwise go on holding after its outcome is known."""
+
+    def native_name(self, plan: Plan) -> str:
+        """What `adopt` will know the plan's first attempt by."""
+        return plan.name
 
     def adopt(self, name: str) -> Run | None:
         """Something native of that name that has no record."""

@@ -202,30 +202,25 @@ class YarnTarget(Target):
             rm.stop_service(run.attempt.native_name)
 
     def settle(self, run: Run, outcome: Observation) -> None:
-        """Hadoop 3.1 and 3.2 keep a service alive for as long as any container is missing."""
-        unplaced = [replica for replica in outcome.replicas if replica.native_id is None]
-        if (
-            outcome.native_id
-            and outcome.state == "succeeded"
-            and any(replica.role == TENSORBOARD for replica in unplaced)
-        ):
-            self._hadoop.rm.kill(outcome.native_id, "The job succeeded before TensorBoard was placed")
+        """YARN goes on waiting for a missing container before 3.3, and in any version after it has lost one itself."""
+        unplaced = any(replica.role == TENSORBOARD and replica.native_id is None for replica in outcome.replicas)
+        lost = any(replica.state == "failed" and replica.exit_code is None for replica in outcome.replicas)
+        if outcome.native_id and run.plan.yarnfile is None and run.step.needs_agent and (unplaced or lost):
+            self._hadoop.rm.kill(outcome.native_id, f"The job has {outcome.state}")
 
     def remove(self, run: Run) -> None:
         from yarnsubmit.targets.yarn.posting import app_ids
 
         if self._holds_name(run, app_ids(self._hadoop.rm, run.attempt.native_name)):
             self._hadoop.rm.delete_service(run.attempt.native_name)
-        self.volumes.remove_for(run)
+        if own_mounts(run.plan) or run.attempt.first > 1:
+            self.volumes.remove_for(run)
 
     def remove_uploads(self, before: float, in_use: Callable[[], Collection[str]]) -> None:
         if (hdfs := self._hadoop.hdfs) is None:
             return
         self.volumes.sweep()
-        ages = {
-            str(row.get("pathSuffix")): row.get("modificationTime", 0) / 1000
-            for row in hdfs.listdir(self._places.uploads) or ()
-        }
+        ages = {str(row.get("pathSuffix")): _last_used(row) for row in hdfs.listdir(self._places.uploads) or ()}
         # Agents and certificates are small, and no plan names them.
         old = [
             name for name, changed in ages.items() if changed < before and not name.endswith((_KEEP, ".pyz", ".pem"))
@@ -233,6 +228,9 @@ class YarnTarget(Target):
         needed = in_use() if old else ()
         for name in (name for name in old if name not in needed and name + _KEEP not in ages):
             hdfs.delete(f"{self._places.uploads}/{name}")
+
+    def native_name(self, plan: Plan) -> str:
+        return self._places.service_name(plan, 1)
 
     def adopt(self, name: str) -> Run | None:
         from yarnsubmit.targets.yarn import foreign
@@ -263,7 +261,7 @@ class YarnTarget(Target):
         from yarnsubmit.targets.yarn.rendering import Rendering
 
         name = name or places.service_name(plan, number)
-        return Rendering(plan, step, places, number, name, self.profile.docker_client_config)
+        return Rendering(plan, step, places, number, name, step.docker_client_config)
 
     def _document(self, run: Run) -> dict[str, Any]:
         return _checked(self._rendering(run.plan, run.step, self._places, run.attempt.number, run.attempt.native_name))
@@ -288,9 +286,17 @@ class YarnTarget(Target):
 
     def _upload(self, name: str, content: bytes | Callable[[], Iterable[bytes]]) -> None:
         hdfs, path = self._hadoop.hdfs, f"{self._places.uploads}/{name}"
-        if hdfs and hdfs.stat(path) is None:
+        if hdfs is None:
+            return
+        if (stored := hdfs.stat(path)) is None:
             hdfs.mkdirs(self._places.uploads)
             hdfs.create_once(path, content)
+        elif _last_used(stored) < self.clock.now() - 600:
+            hdfs.mark_used(path, self.clock.now())  # so that `prune` spares it until our record names it
+
+
+def _last_used(file: dict[str, Any]) -> float:
+    return float(max(file.get("modificationTime", 0), file.get("accessTime", 0))) / 1000
 
 
 def _checked(rendering: Rendering) -> dict[str, Any]:
