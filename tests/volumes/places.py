@@ -4,18 +4,18 @@ import hashlib
 import os
 import re
 
-from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.system import wait_for
 
 
 def with_scratch(site):
-    """Returns the folder. A cluster with Docker gets its helper in a container."""
+    """Returns the folder, where it is one. A site with images gets its helper in a container."""
+    site.configure(helper_image=site.image)
+    if site.target == "kubernetes":
+        return None
     scratch = site.shared / "scratch"
     scratch.mkdir()
     scratch.chmod(0o1777)
     site.configure(scratch={"host_path": str(scratch)})
-    if site.target == "yarn" and site.image:
-        site.configure(helper_image=THIN_IMAGE)
     return scratch
 
 
@@ -41,8 +41,7 @@ def tree(folder):
 def assert_no_helper_is_left(site, *results):
     """Of the commands that gave these results."""
     if site.target == "kubernetes":
-        pods = f"/api/v1/namespaces/{site.namespace}/pods"
-        wait_for("the helpers to go", lambda: not site.cluster.api("GET", pods)["items"], 120)
+        wait_for("the helpers to go", lambda: not site.objects("pods", "yarnsubmit/kind=helper"), 120)
     elif site.target == "yarn":
         folders = site.cluster.webhdfs("GET", "/user/alice/.yarnsubmit/helpers", "op=LISTSTATUS").decode()
         for result in results:

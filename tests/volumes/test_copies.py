@@ -26,7 +26,7 @@ def awkward_folder(site):
     return site.folder / "data"
 
 
-@on("local", "yarn-3.1.1", "yarn-secure")
+@on("local", "yarn-3.1.1", "yarn-secure", "kubernetes")
 def test_a_folder_goes_in_and_comes_back_as_it_was(site):
     data = awkward_folder(site)
     if site.target == "yarn":

@@ -65,7 +65,7 @@ def test_a_link_planted_in_scratch_is_not_followed(site):
     own.symlink_to(scratch / "moved")
     assert "is a link, or belongs to another user" in site.run("delete", site.name).expect(6).err
     assert "is a link, or belongs to another user" in site.run("submit", job).expect(6).err
-    assert len(list(scratch.glob("moved/runs/*/work"))) == 1
+    assert len(list(scratch.glob("moved/runs/*/work"))) == len(site.run("list", "-o", "json").json) == 1
 
 
 def test_on_yarn_it_needs_scratch_and_is_mounted_from_the_users_own_folder(site):

@@ -18,6 +18,7 @@ from yarnsubmit.model.base import Stored
 from yarnsubmit.model.scalars import quoted
 
 if TYPE_CHECKING:
+    from yarnsubmit.model.profile import Profile
     from yarnsubmit.targets.base import Target
 
 Json = dict[str, Any]
@@ -105,6 +106,22 @@ class Volumes(ABC):
     def _unknown(self, name: str) -> NotFoundError:
         cure = suggestion(name, [volume.name for volume in self.list()]) or "; `yarnsubmit volume list` shows them"
         return NotFoundError(f"there is no volume {quoted(name)}{cure}")
+
+
+def named_folders(profile: Profile) -> list[VolumeInfo]:
+    return [
+        VolumeInfo(
+            name=name,
+            origin="profile",
+            access="ReadWriteMany",
+            state="unchecked",
+            description=source.description,
+            owner=source.owner,
+            location=source.host_path,
+        )
+        for name, source in profile.volumes.items()
+        if source.host_path
+    ]
 
 
 def require_success(volume: str, answer: Json) -> Json:

@@ -14,7 +14,7 @@ from yarnsubmit.model.base import Stored
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.model.status import timestamp
 from yarnsubmit.model.units import spell_size
-from yarnsubmit.targets.volumes import Consumer, Json, NewVolume, VolumeInfo, Volumes, require_success
+from yarnsubmit.targets.volumes import Consumer, Json, NewVolume, VolumeInfo, Volumes, named_folders, require_success
 from yarnsubmit.targets.volumes_layout import Layout, own_mounts, root_of
 
 if TYPE_CHECKING:
@@ -68,20 +68,8 @@ class FolderVolumes(Volumes):
     def _remove_note(self, file: str) -> None: ...
 
     def list(self) -> list[VolumeInfo]:
-        named = [
-            VolumeInfo(
-                name=name,
-                origin="profile",
-                access="ReadWriteMany",
-                state="unchecked",
-                description=source.description,
-                owner=source.owner,
-                location=source.host_path or "",
-            )
-            for name, source in self._target.profile.volumes.items()
-        ]
         notes = (self._note(_name_of(file)) for file in self._note_files() if not file.startswith("."))
-        return named + [_info(note) for note in notes if note]
+        return named_folders(self._target.profile) + [_info(note) for note in notes if note]
 
     def create(self, wanted: NewVolume) -> bool:
         if wanted.selector:
@@ -144,7 +132,8 @@ class FolderVolumes(Volumes):
         """Called for each attempt. It acts for the last, on the volumes of all: a rerun may have had others."""
         if f"{run.attempt.number + 1}.attempt.json" in run.keys or not run.attempt.owner:
             return
-        mounts = [mount for attempt in self._target.records.attempts(run) for mount in own_mounts(attempt.plan)]
+        planned = {mount for attempt in self._target.records.attempts(run) for mount in own_mounts(attempt.plan)}
+        mounts = [mount for mount in planned if self._read_note(_file_of(f"{run.name}/{mount.name}"))]  # were made
         folders = {str(PurePosixPath(mount.host_path or "").parent): root_of(mount) for mount in mounts}
         for folder, root in folders.items():
             order = {"action": "remove", "root": root, "path": _below(root, folder)}

@@ -38,6 +38,5 @@ def root_of(mount: Mount) -> str:
 
 def own_mounts(plan: Plan) -> list[Mount]:
     """Each of the run's own volumes, once. A TensorBoard viewer mounts another run's, which are not among them."""
-    mounts = {mount.name: mount for _, role in plan.roles() for mount in role.mounts if mount.made and mount.host_path}
-    below_root = ((mount, PurePosixPath(mount.host_path or "").parts[-_DEPTH:]) for mount in mounts.values())
-    return [mount for mount, parts in below_root if ("runs", plan.name) in (parts[:2], parts[1:3])]
+    mounts = (mount for _, role in plan.roles() for mount in role.mounts)
+    return list({mount.name: mount for mount in mounts if mount.made and not mount.made.run}.values())
