@@ -79,6 +79,11 @@ def test_options_that_cannot_take_effect(shell, words, code, said):
     assert said in result.err and "hunter2" not in result.err
 
 
+def test_a_named_file_is_not_passed_over_for_lack_of_a_default(shell):
+    shell.write("p.yaml", {"profiles": profiles("q")["profiles"]})
+    assert "one of: p, other" in shell("status", "run", "--config", "p.yaml", "--target", "yarn").expect(2).err
+
+
 def test_problems_of_a_profile_file(shell):
     text = """\
 default: prd

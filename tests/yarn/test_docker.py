@@ -61,10 +61,12 @@ def test_what_an_entrypoint_may_be_given_arrives_as_typed(site):
 @on_docker
 def test_an_entrypoint_that_swallows_the_command_is_no_success(site):
     image = build(site, f'FROM {THIN_IMAGE}\nENTRYPOINT ["true"]\n')
-    alone = site.start("submit", site.job("echo never", image=image), "--run-id", "alone", "-o", "json")
-    status = site.finish(alone).expect(1).json
+    status = site.submit(site.job("echo never", image=image), code=1)
     assert "ENTRYPOINT swallowed it" in status["reason"]
     assert replicas(status) == {"worker-0": ("failed", 0)}
+    without_records = {name: value for name, value in site.env.items() if name != "HADOOP_CONF_DIR"}
+    site.configure(resource_managers=site.cluster.rm_urls, history_server=site.cluster.history_url)
+    assert "swallowed" in site.run("wait", status["name"], env=without_records).expect(1).err
 
     status = site.submit(site.job("sleep 600", roles={"chief": {}, "worker": {"image": image}}), code=1)
     assert status["reason"].startswith("worker-0 never ran its command")

@@ -17,9 +17,11 @@ def yarnfile(site, **component):
 
 @both_versions
 def test_a_finished_yarnfile_of_ours_is_replaced(site):
-    assert "hello from a native Yarnfile\n" in site.run("submit", yarnfile(site)).expect(0).err
+    assert "hello from a native Yarnfile\n" in site.run("submit", yarnfile(site), "--run-id", "a").expect(0).err
     status = site.submit(yarnfile(site, launch_command="exit 3"), code=1)
     assert (status["name"], status["reason"]) == (site.name, "greeter-0 exited with 3")
+    assert site.submit(yarnfile(site), "--run-id", "a")["attempt"] == 1  # as a scheduler's late retry
+    assert len(site.apps()) == 2
     site.run("delete", site.name).expect(0)
     assert not site.service_exists(site.name) and not site.record_exists(site.name)
 
@@ -29,6 +31,7 @@ def test_a_long_running_service_is_a_success_once_stable(site):
     quick = {"configuration": {"properties": {"yarn.service.default-readiness-check.enabled": "false"}}}
     path = yarnfile(site, restart_policy="ALWAYS", launch_command="sleep 600", **quick)
     assert site.submit(path)["state"] == "running"
+    assert site.submit(path, "--if-running", "skip")["state"] == "running"
     assert "still running" in site.run("submit", path).expect(6).err
     assert site.run("stop", site.name, "-o", "json").expect(0).json["state"] == "stopped"
     assert len(site.apps()) == 1 and not site.live_apps()

@@ -6,6 +6,7 @@ Nobody starts a new session, so that YARN's memory accounting sees every process
 """
 
 import contextlib
+import errno
 import os
 import signal
 import socket
@@ -154,6 +155,9 @@ class Keeper:
         try:
             self._child = subprocess.Popen(argv, env=environment, close_fds=False, preexec_fn=prepare)  # noqa: PLW1509
         except OSError as error:
+            if error.errno == errno.ENOEXEC:  # a script with no #! line, which a shell would run
+                self._start(["/bin/sh", "-c", 'exec "$@"', "sh", *argv], variables)
+                return
             say(f"cannot run {argv[0]}: {os.strerror(error.errno or 0)}")
             self._link.send("exited", code=127 if isinstance(error, FileNotFoundError) else 126)
             self._end()

@@ -102,6 +102,8 @@ def wait(
     from yarnsubmit.runner import catalog
 
     target = common.target()
+    if common.where.queue:
+        common.printer.warn("--queue changes nothing here: a run keeps the queue that it was submitted to")
     with JobOutput(None, logs_dir, common.printer) as sink:
         waiter = _waiter(target, wait_timeout, sink if logs_dir else None, logs_dir)
         sight = waiter.wait(catalog.find(target, run))
@@ -123,7 +125,7 @@ def tensorboard(
 
     target, seconds = common.target(), max(1, seconds_of("--timeout", timeout))
     found = catalog.find(target, run)
-    if (plan := viewer_plan(found.plan, new_run_id(), seconds, common.where.queue)) is None:
+    if (plan := viewer_plan(found, new_run_id(), seconds, common.where.queue)) is None:
         raise NotFoundError(
             f"{found.name} kept no logs for TensorBoard; a job needs `tensorboard.logdir` on a volume or a URL"
         )

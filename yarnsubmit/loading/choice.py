@@ -79,6 +79,9 @@ def _from_file(path: Path | None, where: Where, target: str | None, environ: Map
     report.raise_if_failed()
     assert file
     if not (name := asked or file.default):
+        fitting = [name for name, profile in file.profiles.items() if target in (None, profile.target)]
+        if fitting and (where.config or environ.get("YARNSUBMIT_CONFIG")):
+            raise UsageError(f"{path} has no `default`; give --profile with one of: {', '.join(fitting)}")
         return None
     if name not in file.profiles:
         raise InvalidError(f"{path} has no profile {quoted(name)}{suggestion(name, file.profiles.keys())}")

@@ -17,13 +17,10 @@ LARGEST_FILE = 2**20
 @dataclass(frozen=True)
 class Document:
     path: Path  # as the user gave it
+    folder: Path  # absolute, in case the program changes its own
     lines: list[str]
     root: Node
     problems: tuple[Problem, ...]  # those that did not stop the reading
-
-    @property
-    def folder(self) -> Path:
-        return self.path.absolute().parent
 
     @property
     def kind(self) -> Literal["job", "profile", "yarnfile"]:
@@ -76,7 +73,7 @@ def parse_document(path: Path, raw: bytes) -> Document:
             raise Malformed(root.place, what, "wrong-type")
     except Malformed as fault:
         raise InvalidError(_problems(path, [*faults, fault])) from None
-    return Document(path, text.split("\n"), root, _problems(path, faults))
+    return Document(path, path.absolute().parent, text.split("\n"), root, _problems(path, faults))
 
 
 def _problems(path: Path, faults: list[Malformed]) -> tuple[Problem, ...]:

@@ -11,6 +11,7 @@ from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.scalars import quoted
 
 LONGEST_VALUE = 2**20
+_MOST_REPORTED = 20  # in one value: finding each one's place takes a search
 _PIECE = re.compile(r"\$\$\{\{|\$\{\{(?:([^{}]*)\}\})?")
 
 
@@ -33,7 +34,7 @@ class Names:
     def split(self, template: str, keys: Keys, report: Report) -> list[str | Value] | None:
         """The template's own text and the values, in order. None if a name is unknown, which is then reported."""
         pieces: list[str | Value] = []
-        end, complete = 0, True
+        end, unknown = 0, set[str]()
         for match in _PIECE.finditer(template):
             pieces.append(template[end : match.start()])
             end, name = match.end(), (match[1] or "").strip()
@@ -41,14 +42,14 @@ class Names:
                 pieces.append("${{")
             elif name in self.values:
                 pieces.append(Value(self.values[name], match[0]))
-            else:
-                complete = False
+            elif name not in unknown and len(unknown) < _MOST_REPORTED:
+                unknown.add(name)
                 self._report(name, match[0], keys, report)
         pieces.append(template[end:])
         if sum(len(piece.text) for piece in pieces if isinstance(piece, Value)) > LONGEST_VALUE:
             report.error(keys, f"with its references filled in, this is over {LONGEST_VALUE // 2**20} MiB", "limit")
             return None
-        return pieces if complete else None
+        return None if unknown else pieces
 
     def fill(self, template: str, keys: Keys, report: Report) -> str | None:
         pieces = self.split(template, keys, report)

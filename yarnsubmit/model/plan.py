@@ -111,6 +111,7 @@ class Step(Stored):
     queue_places: bool = False  # the queue stands for a label in `nodes`
     principal: str | None = None
     keytab: str | None = None
+    docker_client_config: str | None = None
     timeout: int | None = None
     start_timeout: int | None = None
     retries: int = 0

@@ -59,7 +59,7 @@ class VolumeSource(Written):
 
 
 class SecretSource(Written):
-    """Where a secret's value is kept. One trailing line break is no part of it."""
+    """Where a secret's value is kept. Line breaks at the end of a file are no part of it."""
 
     hdfs: HdfsPath | None = Field(None, description="YARN: a file on HDFS that only its owner can read.")
     file: Word | None = Field(None, description="Local: a file on this machine.")

@@ -28,6 +28,7 @@ class Attempt(Stored):
     done: tuple[StepStatus, ...] = ()  # the steps before this one
     native_name: str
     earlier: tuple[str, ...] = ()  # native ids that had this name before, and are not this attempt
+    replaced: dict[str, int] = {}  # all runs of a Yarnfile share its name: the run ids before, with their attempts
     created: float
     began: float | None = None  # when the submission was made, if by an earlier attempt
     owner: str = ""  # random, to tell it from a deleted run of the same name; empty if it is in no record

@@ -107,7 +107,11 @@ def _plan_steps(job: Job, planner: RolePlanner, choice: Choice | None, report: R
 def _content(job: Job) -> str:
     """Of the settings that were written, so neither layout nor a later release's new keys change it."""
     settings = job.model_dump(mode="json", exclude_unset=True, exclude={"version"}, warnings=False)
-    return hashlib.sha256(without_credentials(json.dumps(settings, sort_keys=True)).encode()).hexdigest()
+    levels = [settings, *settings.get("steps", ())]
+    for task in (*levels, *(role for level in levels for role in level.get("roles", {}).values())):
+        if "git" in task.get("code", {}):  # a new token is no new content
+            task["code"]["git"] = without_credentials(task["code"]["git"])
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
 
 def _plan_step(stage: Stage, planner: RolePlanner, choice: Choice | None, report: Report) -> Step | None:
@@ -131,6 +135,7 @@ def _plan_step(stage: Stage, planner: RolePlanner, choice: Choice | None, report
         queue=(choice and choice.queue) or stage.queue or (profile and profile.queue),
         principal=kerberos and kerberos.principal,
         keytab=kerberos and kerberos.keytab,
+        docker_client_config=profile.docker_client_config if profile else None,
         timeout=stage.timeout,
         start_timeout=stage.start_timeout or DEFAULT_START_TIMEOUT,
         retries=stage.retries or 0,

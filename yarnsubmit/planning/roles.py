@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
 from yarnsubmit.loading.references import Names, prefixed
@@ -76,6 +77,8 @@ class RolePlanner:
         files = {
             file: self.sources.file(source, ("files", file), report) for file, source in (task.files or {}).items()
         }
+        for file in (file for file in files if any(str(folder) in files for folder in PurePosixPath(file).parents)):
+            report.error(("files", file), f"{quoted(file)} lies inside another of the files", "bad-value", at_key=True)
         return Role(
             name=name,
             replicas=1 if task.replicas is None else task.replicas,
@@ -96,8 +99,12 @@ class RolePlanner:
             hadoop=bool(task.hadoop),
         )
 
+    @property
+    def runs_only_processes(self) -> bool:
+        return self.profile is not None and self.profile.runtime == "process"
+
     def in_container(self, task: Task) -> bool:
-        plain = self.profile is not None and (self.profile.target == "local" or self.profile.runtime == "process")
+        plain = self.runs_only_processes or (self.profile is not None and self.profile.target == "local")
         return not plain and bool(task.image or (self.profile and self.profile.target == "kubernetes"))
 
     def names_for(self, task: Task, mounts: tuple[Mount, ...]) -> Names:
@@ -113,7 +120,7 @@ class RolePlanner:
             return (
                 (task.image, None) if task.image else (self.profile.image if self.profile else None, task.environment)
             )
-        if task.image and self.profile and self.profile.runtime == "process":
+        if task.image and self.runs_only_processes:
             if task.environment:
                 return None, task.environment
             message = "the profile has `runtime: process`, so the image cannot run; add an `environment` to use instead"

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from yarnsubmit.loading.report import Report
 from yarnsubmit.model.job import Task, TensorBoard
 from yarnsubmit.model.plan import TENSORBOARD, Mount, Plan, Role, Step
+from yarnsubmit.model.record import Run
 from yarnsubmit.planning.names import run_name
 from yarnsubmit.planning.roles import RolePlanner, request
 
@@ -43,9 +44,12 @@ def add_tensorboard(
     if is_url or any(_holds(mount.path, logdir) for mount in lead.mounts):
         task = lead_task.model_copy(update={"image": board.image or lead_task.image})
         contained = planner.in_container(task)
+        if board.image and not lead.environment and planner.runs_only_processes:
+            message = "the profile has `runtime: process`, so the image cannot run; put TensorBoard in `environment`"
+            report.error(("tensorboard", "image"), message, "no-docker")
         viewer = Role(
             name=TENSORBOARD,
-            image=(task.image or lead.image) if contained or lead.image else None,
+            image=None if planner.runs_only_processes else task.image or lead.image,
             env=lead.env,
             secrets=lead.secrets if is_url else {},
             request=wanted,
@@ -72,8 +76,14 @@ def add_tensorboard(
     return step.model_copy(update={"roles": tuple(roles), "tensorboard": "beside_lead"})
 
 
-def viewer_plan(plan: Plan, run_id: str, seconds: int, queue: str | None) -> Plan | None:
-    """A run that only shows what `plan` wrote. None if it wrote nowhere that outlives it."""
+def viewer_plan(run: Run, run_id: str, seconds: int, queue: str | None) -> Plan | None:
+    """A run that only shows what `run` wrote. None if it wrote nowhere that outlives it."""
+    outputs = {done.name: done.outputs for done in run.done}
+    begun = (
+        step.with_outputs(lambda earlier, name: outputs[earlier][name])
+        for step in run.plan.steps[: run.attempt.step + 1]
+    )
+    plan = run.plan.model_copy(update={"steps": tuple(begun)})
     for step, role in reversed(list(plan.roles())):
         if role.name == TENSORBOARD:
             job = f"{plan.job}-tensorboard"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from yarnsubmit.errors import ConflictError, YarnsubmitError
+from yarnsubmit.errors import ConflictError, CredentialsError, YarnsubmitError
 from yarnsubmit.loading.document import parse_document
 from yarnsubmit.loading.report import Report
 from yarnsubmit.model.plan import Plan
@@ -16,6 +16,8 @@ from yarnsubmit.model.status import StepStatus
 from yarnsubmit.runner.inspection import remember
 from yarnsubmit.targets.agent_reports import replicas_of
 from yarnsubmit.targets.base import NotLaunched, Target
+
+_REMEMBERED_IDS = 1000
 
 
 def claim(target: Target, plan: Plan, previous: Run | None, *, goes_on: bool = False) -> Run | None:
@@ -44,12 +46,22 @@ def claim(target: Target, plan: Plan, previous: Run | None, *, goes_on: bool = F
         earlier=earlier,
         created=target.clock.now(),
         began=(continued.began or continued.created) if continued else None,
+        replaced=_replaced_ids(previous),
         owner=os.urandom(8).hex(),
     )
     run = Run(plan, attempt)
+    if previous:
+        target.records.require_current(previous)
     if previous and previous.native_id and previous.outcome and previous.outcome.state != "succeeded":
         target.stop(previous)  # the outcome can be known while some of its processes still run
     return run if target.records.claim(run) else None
+
+
+def _replaced_ids(previous: Run | None) -> dict[str, int]:
+    if previous is None or previous.plan.yarnfile is None:
+        return {}
+    ids = previous.attempt.replaced | {previous.plan.run_id: previous.attempt.number}
+    return dict(list(ids.items())[-_REMEMBERED_IDS:])
 
 
 def _kept_steps(plan: Plan, previous: Run | None) -> tuple[StepStatus, ...]:
@@ -71,7 +83,7 @@ def start(target: Target, run: Run, *, claimed: bool) -> Run:
         native_id = target.launch(run, claimed=claimed)
     except NotLaunched as refusal:
         with suppress(YarnsubmitError):
-            _withdraw(target, run, str(refusal.error))
+            _withdraw(target, run, refusal.error)
         raise refusal.error from None
     return remember(target, run, Launched(native_id=native_id)) if native_id else run
 
@@ -85,12 +97,12 @@ def _faults_with_outputs(target: Target, run: Run) -> str:
     return "; ".join(problem.message for problem in report.problems if problem.severity == "error")
 
 
-def _withdraw(target: Target, run: Run, reason: str) -> None:
+def _withdraw(target: Target, run: Run, error: YarnsubmitError) -> None:
     if run.attempt.number == 1:
         target.remove(run)
         target.records.store.remove(run.name)  # nothing has run, so the same run id may be used again
-    else:
-        _fail(target, run, reason)
+    elif not isinstance(error, CredentialsError):  # with a login that works, another client can go on
+        _fail(target, run, str(error))
 
 
 def _fail(target: Target, run: Run, reason: str) -> Run:

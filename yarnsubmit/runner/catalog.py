@@ -98,6 +98,10 @@ def find(target: Target, name: str, *, only: bool = False) -> Run:
     if only and len(runs) > 1:
         listed = ", ".join(runs[-5:]) + ", ..." * (len(runs) > 5)
         raise ConflictError(f"the job {quoted(name)} has {len(runs)} runs; name one of them: {listed}")
+    if only and runs and target.adopt(name):
+        raise ConflictError(
+            f"{quoted(name)} is a job, and also a service that has no record; the job's run is {runs[0]}"
+        )
     if runs and (run := records.latest(runs[-1])):
         return run
     for spelling in spellings:

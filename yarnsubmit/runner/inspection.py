@@ -93,8 +93,11 @@ def look(target: Target, run: Run) -> Sight:
     if seen.final:
         seen = seen.model_copy(update={"replicas": _at_rest(seen.replicas, seen.state)})
     if seen.final and seen.state != "unknown":  # evidence may yet turn up
-        target.settle(run, seen)
         run = remember(target, run, Outcome(**dict(seen), recorded=target.clock.now()))
+        try:
+            target.settle(run, seen)  # only now, or another client might take its effect for the outcome
+        except YarnsubmitError as error:
+            target.observer.warn(f"{run.name} has ended, but may still hold resources: {error}")
     return Sight(run, run.outcome or seen, target.name)
 
 

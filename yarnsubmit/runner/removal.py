@@ -16,9 +16,11 @@ def delete(target: Target, name: str) -> str | None:
         run = catalog.find(target, name, only=True)
     except NotFoundError:
         return None
-    except DamagedRecord:
-        target.records.store.remove(name)
-        return name
+    except DamagedRecord as damage:
+        if native := target.adopt(damage.run):
+            _remove(target, stop(target, native, "it was deleted").run)
+        target.records.store.remove(damage.run)
+        return damage.run
     _remove(target, stop(target, run, "it was deleted").run)
     return run.name
 

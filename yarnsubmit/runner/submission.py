@@ -78,8 +78,12 @@ class Submission:
 
     def _claim_or_attach(self, cargo: Cargo) -> Run:
         target, staged = self.target, False
+        if not target.records.store.durable:  # the cluster's own name is then all that it can be found by
+            self.plan = self.plan.model_copy(update={"name": target.native_name(self.plan)})
         for _ in range(_ROUNDS):
             existing = target.records.latest(self.plan.name) or self._unrecorded()
+            if existing and (earlier := self._replaced_with_our_id(existing)):
+                existing = existing if self._replaces(look(target, earlier)) else earlier
             if existing and not self._replaces(sight := look(target, existing)):
                 target.observer.note(f"{existing.name} has been submitted before; attaching to it")
                 return sight.run
@@ -101,6 +105,10 @@ class Submission:
                 )
                 return run
         raise UnreachableError(f"other clients keep changing the record of {self.plan.name}; try again")
+
+    def _replaced_with_our_id(self, latest: Run) -> Run | None:
+        number = latest.attempt.replaced.get(self.plan.run_id) if latest.plan.run_id != self.plan.run_id else None
+        return self.target.records.attempts(latest)[number - 1] if number else None
 
     def _step_back(self, run: Run, rival: str) -> None:
         """Two runs that began together have not seen each other before. Both step back, for different times."""
@@ -126,6 +134,8 @@ class Submission:
         plan, recorded, state = self.plan, sight.run.plan, sight.status.state
         is_same_run = (recorded.job, recorded.run_id) == (plan.job, plan.run_id)
         if plan.yarnfile and recorded.yarnfile and not is_same_run:
+            if not sight.over and self.if_running == "skip":
+                raise _Skipped(sight.run)
             if not sight.over:
                 raise ConflictError(f"the service {plan.name} is still {state}; stop it first, or use another name")
             return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from yarnsubmit.errors import CredentialsError, NotFoundError, UnreachableError, UsageError, WaitTimeoutError
 from yarnsubmit.model.record import Run
@@ -15,16 +16,11 @@ from yarnsubmit.runner.following import Follower
 from yarnsubmit.runner.inspection import Sight, look
 from yarnsubmit.runner.stopping import abort, end
 from yarnsubmit.targets.base import Target
+from yarnsubmit.targets.records import RunDeleted
 
 _FASTEST, _SLOWEST = 0.2, 15.0
 _OUTAGE_VARIABLE, _OUTAGE_SECONDS = "YARNSUBMIT_OUTAGE_LIMIT", 900
 _SECOND_LOOK = 8  # a cluster that is recovering may show no containers for a moment
-
-
-def _is_serving(sight: Sight) -> bool:
-    """A long-running service never ends, so being stable is its success."""
-    components = (sight.run.plan.yarnfile or {}).get("components", ())
-    return sight.seen.serving and any(component.get("restart_policy") in (None, "ALWAYS") for component in components)
 
 
 @dataclass
@@ -33,7 +29,7 @@ class Waiter:
     timeout: float | None = None
     follower: Follower | None = None
     drives: bool = True  # False: only watches, as `logs -f` does
-    until: Callable[[Sight], bool] = _is_serving  # ends the wait before the run is over
+    until: Callable[[Sight], bool] = attrgetter("seen.serving")  # ends the wait before the run is over
     known: Run | None = None  # the latest attempt that the wait has met
     _overdue_since: float | None = None
     _told_to_end: int = 0
@@ -54,6 +50,8 @@ class Waiter:
                 if before is None or _outline(before) != _outline(sight):
                     changed = answered
                 observer.status(sight.status)
+            except RunDeleted:
+                return self._deleted(self.known)
             except UnreachableError as error:
                 if clock.monotonic() - answered >= outage_limit or (sight is None and clock.monotonic() >= deadline):
                     raise UnreachableError(f"{error}\n{_goes_on(run)}") from None
@@ -68,7 +66,7 @@ class Waiter:
 
     def _advance(self, known: Run) -> Sight:
         target = self.target
-        run = target.records.latest(known.name, known) if known.attempt.owner else known
+        run = target.records.last_of_submission(known) if known.attempt.owner else known
         if run is None:
             return self._deleted(known)
         self.known = run
@@ -122,9 +120,9 @@ class Waiter:
             raise NotFoundError(f"{known.name} was deleted, or refused by the cluster, before it started")
         run = replace(known, attempt=known.attempt.model_copy(update={"owner": ""}), keys=frozenset())
         seen = look(self.target, run).seen
-        if seen.state != "succeeded":
+        if seen.state != "succeeded" or run.attempt.step + 1 < len(run.plan.steps):
             seen = Observation(state="stopped", final=True, reason="it was deleted", native_id=known.native_id)
-        return Sight(run, seen, self.target.name)
+        return Sight(replace(run, outcome=None), seen, self.target.name)
 
     def _pass_time(self, until: float, sight: Sight | None) -> None:
         clock, follower = self.target.clock, self.follower

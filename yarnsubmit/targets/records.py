@@ -80,8 +80,14 @@ class MemoryStore(Store):
         return {run: str(len(documents)) for run, documents in self._runs.items()}
 
 
-class DamagedRecord(RefusedError):
+class RunDeleted(NotFoundError):
     pass
+
+
+class DamagedRecord(RefusedError):
+    def __init__(self, run: str, key: str) -> None:
+        super().__init__(f"{key} in the record of {run} is damaged; `yarnsubmit delete {run}` removes it")
+        self.run = run
 
 
 class Records:
@@ -89,10 +95,19 @@ class Records:
         self.store = store
 
     def latest(self, name: str, known: Run | None = None) -> Run | None:
-        """`known` spares reading again what cannot change."""
+        """`known` spares reading again what cannot change. If that run has been deleted, the answer is None."""
         keys = self.store.keys(name) if _RUN_NAME.fullmatch(name) else frozenset()
         numbers = _attempt_numbers(keys)
-        return self._load(name, numbers[-1], keys, known) if numbers else None
+        if not numbers or (known and keys != known.keys and not self._is_current(known)):
+            return None
+        return self._load(name, numbers[-1], keys, known)
+
+    def last_of_submission(self, known: Run) -> Run | None:
+        """Like `latest`, but a later `--rerun`, or a Yarnfile that has replaced this one, is somebody else's."""
+        run = self.latest(known.name, known)
+        if run is None or run.attempt.first == known.attempt.first:
+            return run
+        return next((each for each in self.attempts(run)[::-1] if each.attempt.first == known.attempt.first), None)
 
     def attempts(self, run: Run) -> list[Run]:
         """All of them, oldest first."""
@@ -112,8 +127,8 @@ class Records:
     def add(self, run: Run, kind: Kind, document: Stored) -> Run:
         """Write it unless another client has, and return the run as the record then has it."""
         if run.attempt.owner and not run.has(kind):
-            if kind != "launched":
-                self._require_same(run)
+            if kind != "launched":  # which follows its claim within seconds
+                self.require_current(run)
             if not self.store.create(run.name, run.key(kind), document.model_dump_json(exclude_none=True).encode()):
                 document = self.read(run, kind, type(document)) or document
         run = replace(run, keys=run.keys | {run.key(kind)})
@@ -121,11 +136,14 @@ class Records:
             return replace(run, native_id=document.native_id)
         return replace(run, outcome=document) if isinstance(document, Outcome) else run
 
-    def _require_same(self, run: Run) -> None:
-        """A run that was deleted and submitted again has the same keys, and must not get our outcome."""
+    def require_current(self, run: Run) -> None:
+        if not self._is_current(run):
+            raise RunDeleted(f"{run.name} has been deleted")
+
+    def _is_current(self, run: Run) -> bool:
+        """A run that was deleted and submitted again has the same keys, and must not be taken for the old one."""
         current = self.read(run, "attempt", Attempt)
-        if current is None or current.owner != run.attempt.owner:
-            raise NotFoundError(f"{run.name} has been deleted")
+        return current is not None and current.owner == run.attempt.owner
 
     def _load(self, name: str, number: int, keys: frozenset[str], known: Run | None) -> Run | None:
         if known and known.attempt.number == number:
@@ -158,9 +176,7 @@ class Records:
         try:
             return model.model_validate_json(data)
         except ValidationError:
-            raise DamagedRecord(
-                f"{key} in the record of {name} is damaged; `yarnsubmit delete {name}` removes it"
-            ) from None
+            raise DamagedRecord(name, key) from None
 
 
 def _attempt_numbers(keys: frozenset[str]) -> list[int]:

@@ -85,6 +85,7 @@ class FolderStore(Store):
         self.make_folder(self.uploads)
         if not (path := self.uploads / name).exists():
             _write_once(path, content, mode=0o500)
+        path.touch()  # so that `prune` spares it until a record names it
         return path
 
     @_explained()
@@ -94,11 +95,13 @@ class FolderStore(Store):
             argv = ["tar", "--no-same-owner", "-xf", str(self.uploads / name), "-C", str(fresh)]
             done = subprocess.run(argv, capture_output=True, text=True, errors="replace")
             if not done.returncode:
+                subprocess.run(["chmod", "-R", "a-w", str(fresh)], check=False)  # later runs share it
                 with suppress(OSError):  # another client was quicker
                     fresh.rename(folder)
             remove_tree(fresh)
             if done.returncode:
                 raise InvalidError(f"an archive of the job cannot be unpacked: {done.stderr.strip()[:300]}")
+        os.utime(folder)
         return folder
 
     @_explained()

@@ -44,7 +44,7 @@ def supervise(orders: dict[str, Any]) -> dict[str, Any]:
     began, cause = time.monotonic(), None
     try:
         processes = {replica["name"]: start(replica, Path(orders["folder"])) for replica in orders["replicas"]}
-    except OSError as error:
+    except (OSError, ValueError) as error:
         return {"cause": "error", "error": str(error)}
     first_failure = None
     while True:

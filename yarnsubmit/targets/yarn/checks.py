@@ -16,6 +16,7 @@ from yarnsubmit.targets.yarn.schema import faults
 
 _WAY_OUT = "give the program as `command`, in an image whose ENTRYPOINT passes commands through"
 _LONGEST_STRING = 120_000  # Linux takes 128 KiB for one argument or variable
+_FIXED_PROPERTIES = (*RUN_ONCE, encoding.DOMINANT, "yarn.service.container-health-threshold.percent")
 _FIXED = ("name", "state", "id")
 _FIXED_IN_COMPONENT = ("restart_policy", "number_of_containers", "dependencies")
 
@@ -100,6 +101,9 @@ def _check_overrides(rendering: Rendering, report: Report) -> None:
     if not isinstance(components, list) or not all(isinstance(item, dict) and "name" in item for item in components):
         report.error(("components",), "components must be a list, each item with the `name` of a role", "bad-override")
         return
+    for key, ours, value in (("queue", "queue", rendering.step.queue), ("lifetime", "timeout", rendering.step.timeout)):
+        if value and key in overrides:
+            report.error((key,), f"this would undo the {ours} that is set elsewhere", "bad-override", at_key=True)
     refused = list(_fixed_keys(overrides, _FIXED, ()))
     for number, component in enumerate(components):
         refused += _fixed_keys(component, _FIXED_IN_COMPONENT, ("components", number))
@@ -127,4 +131,4 @@ def _fixed_keys(level: dict[str, Any], fixed: tuple[str, ...], keys: Keys) -> It
         if (properties := configuration.get("properties", {})) is None:
             yield (*keys, "configuration", "properties")
         elif isinstance(properties, dict):
-            yield from ((*keys, "configuration", "properties", key) for key in RUN_ONCE if key in properties)
+            yield from ((*keys, "configuration", "properties", key) for key in _FIXED_PROPERTIES if key in properties)

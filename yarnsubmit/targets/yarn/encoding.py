@@ -7,6 +7,9 @@ import re
 ENTRYPOINT_MODE = "YARN_CONTAINER_RUNTIME_DOCKER_RUN_OVERRIDE_DISABLE"
 MOUNTS = "YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS"
 TMPFS_MOUNTS = "YARN_CONTAINER_RUNTIME_DOCKER_TMPFS_MOUNTS"
+DOMINANT = "yarn.service.container-state-report-as-service-state"  # this component's end is the service's
+# Hadoop's default executor ignores an image without a word, and leaves this file.
+NO_DOCKER_SIGN = "default_container_executor.sh"
 
 # Whatever the spec says, the application master sets the first, and in shell mode the NodeManager the second.
 _SET_BY_MASTER = re.compile(r"WORK_DIR|LOG_DIR|LANG|LANGUAGE|LC_ALL|HADOOP_USER_NAME")

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from yarnsubmit.targets.yarn.encoding import NO_DOCKER_SIGN
+
 _ASSIGNED = re.compile(r"Assigned (container_\w+) to component instance (\S+) and launch on host ([^\s:]+)")
 _ENDED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\] (succeeded|failed) without retry")
 _EXIT_STATUS = re.compile(r", ExitStatus: (-?[0-9]{1,9}), IP: ")
@@ -31,6 +33,8 @@ class MasterLog:
     failures: list[str] = field(default_factory=list)  # replicas, in the order in which they failed
     final: str | None = None
     invalid_request: str | None = None
+    mistaken: bool = False  # YARN has taken a failure for a success
+    has_our_docker_command: bool = False  # by the spec, for a run of ours that has no record
     _partial: bytes = b""
     _quoting: Container | None = None
 
@@ -41,6 +45,7 @@ class MasterLog:
             self._read(line[:_LONGEST_LINE].decode(errors="replace"))
 
     def _read(self, line: str) -> None:
+        self.has_our_docker_command |= not self.containers and NO_DOCKER_SIGN in line
         # The master also logs the spec, with the job's own text in it, on indented lines.
         if self._quoting is None and not line[:1].isspace():
             if found := _ASSIGNED.search(line):
@@ -65,6 +70,7 @@ class MasterLog:
         """YARN takes exit 0 for success even from a process that it was killing, as one that saves its state does."""
         if container.state == "succeeded" and (killed := _MEMORY_KILL.search(container.diagnostics)):
             container.state, container.exit_status = "failed", -103 if killed[1].lower() == "virtual" else -104
+            self.mistaken = True
             self.failures += [name for name, known in self.containers.items() if known is container]
 
     def _ended(self, replica: str, container_id: str, how: str) -> Container:

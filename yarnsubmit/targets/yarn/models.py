@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 GPU = "yarn.io/gpu"
 
+
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
 
 

@@ -80,6 +80,8 @@ class Posting:
             if self._is_called_off():
                 return None
             if in_the_way:
+                if app_id := self.find():  # we may have been held up for so long that another client took over
+                    return app_id
                 self.rm.delete_service(self._name)
             try:
                 return self.rm.create_service(self.document())

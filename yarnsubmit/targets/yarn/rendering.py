@@ -25,7 +25,6 @@ from yarnsubmit.targets.yarn.overrides import merged
 from yarnsubmit.targets.yarn.places import Places
 
 _FAILURE_THRESHOLD = "yarn.service.container-failure-per-component.threshold"
-_DOMINANT = "yarn.service.container-state-report-as-service-state"
 # Left alone, YARN would run a failed or even a finished replica again, unseen.
 RUN_ONCE = {
     "yarn.service.am-restart.max-attempts": "1",
@@ -33,9 +32,8 @@ RUN_ONCE = {
     _FAILURE_THRESHOLD: "0",
 }
 _CERTIFICATES = "ca.pem"
-# Hadoop's default executor ignores an image without a word, and leaves this file.
 _REQUIRE_DOCKER = (
-    "if [ -e default_container_executor.sh ]; then "
+    f"if [ -e {encoding.NO_DOCKER_SIGN} ]; then "
     "echo yarnsubmit: this node does not run Docker, so the image cannot be used >&2; exit 78; fi; "
 )
 
@@ -84,7 +82,7 @@ class Rendering:
             env.setdefault("CUDA_VISIBLE_DEVICES", "-1")
         properties = {}
         if len(self.step.roles) > 1 and role is self.step.roles[0]:
-            properties[_DOMINANT] = "true"
+            properties[encoding.DOMINANT] = "true"
         elif len(self.step.roles) > 1 and role.name == TENSORBOARD:
             properties[_FAILURE_THRESHOLD] = "10"  # so that its failure ends nothing else
         request = role.request

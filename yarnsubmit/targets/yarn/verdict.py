@@ -36,9 +36,9 @@ class Verdict:
         return self.run.plan.yarnfile is not None
 
     def _is_over(self) -> bool:
-        return self.watch.log.final == "Failed" or (
-            self.watch.ended and not self._has_succeeded() and not self._ending()
-        )
+        if self._has_succeeded():
+            return self.watch.log.mistaken
+        return self.watch.log.final == "Failed" or (self.watch.ended and not self._ending())
 
     def _has_succeeded(self) -> bool:
         watch = self.watch
@@ -123,10 +123,11 @@ class Verdict:
     def _misfire(self, name: str, container: Container) -> str | None:
         """Why an ended container did not run what it was given, whatever its exit code."""
         role = self._role(name)
-        if role is None or role.image is None:
+        if not (role.image if role else self.watch.log.has_our_docker_command):
             return None
-        ran = self.watch.script_ran(container, surely=not role.uses_entrypoint)
-        if role.uses_entrypoint:
+        entrypoint = bool(role and role.uses_entrypoint)
+        ran = self.watch.script_ran(container, surely=not entrypoint)
+        if entrypoint:
             return reasons.NO_DOCKER if ran else None
         return reasons.SWALLOWED if ran is False else None
 
@@ -215,4 +216,4 @@ class Verdict:
             )
         else:
             seen = self._seen("pending", "its containers are starting", final=False)
-        return seen.model_copy(update={"hopeless": hopeless, "serving": watch.service_state == "STABLE"})
+        return seen.model_copy(update={"hopeless": hopeless, "serving": watch.serving})

@@ -10,6 +10,7 @@ from typing import Any
 from yarnsubmit.errors import YarnsubmitError
 from yarnsubmit.targets.logs import LogsUnavailable
 from yarnsubmit.targets.surroundings import Clock
+from yarnsubmit.targets.yarn.encoding import DOMINANT
 from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
 from yarnsubmit.targets.yarn.hadoop.log_sources import ContainerRef
 from yarnsubmit.targets.yarn.master_log import Container, MasterLog
@@ -21,6 +22,15 @@ _CONTAINER_STATES = {"SUCCEEDED": "succeeded", "FAILED": "failed", "STOPPED": "e
 _SHELL_MODE_LOGS = ("prelaunch.out", "launch_container.sh", "stdout.txt", "stderr.txt")
 
 
+def _never_ends(components: list[dict[str, Any]]) -> bool:
+    restarted = [each for each in components if each.get("restart_policy") in (None, "ALWAYS")]
+    properties = (
+        (each.get("configuration") or {}).get("properties") or {} for each in components if each not in restarted
+    )
+    ended_by_one = any(str(given.get(DOMINANT)).lower() == "true" for given in properties)
+    return not ended_by_one and any(each.get("number_of_containers") for each in restarted)
+
+
 @dataclass
 class Watch:
     hadoop: Hadoop
@@ -29,6 +39,7 @@ class Watch:
     service_name: str
     app: dict[str, Any] = field(default_factory=dict)  # empty once the ResourceManager has forgotten it
     service_state: str | None = None
+    serving: bool = False  # it is stable, and will never end by itself
     log: MasterLog = field(default_factory=MasterLog)
     awaits_logs: bool = False  # a log that we need cannot be read yet, but should come
     _listed: dict[str, Container] = field(default_factory=dict)
@@ -121,6 +132,7 @@ class Watch:
             service = self.hadoop.rm.hurried().service(self.service_name) or {}
             if service.get("id") in (None, self.app_id) and service.get("components"):
                 self.service_state = str(service.get("state"))
+                self.serving = self.service_state == "STABLE" and _never_ends(service["components"])
                 rows = [row for component in service["components"] for row in component.get("containers") or ()]
                 for name in self._listed:  # those that are not listed again have gone
                     self._listed[name].state = "ended"

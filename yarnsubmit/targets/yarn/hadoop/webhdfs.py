@@ -101,6 +101,10 @@ class WebHdfs:
         if not self._call("PUT", path, "MKDIRS", lambda reply: _field(reply, "boolean", path), permission=f"{mode:o}"):
             raise RefusedError(f"HDFS did not make the folder {path}; the NameNode's log may say why")
 
+    def mark_used(self, path: str, now: float) -> None:
+        """Sets the access time, where the site keeps one. A new modification time would fail jobs that are starting."""
+        self._call("PUT", path, "SETTIMES", lambda reply: reply.discard(), accesstime=int(now * 1000))
+
     def delete(self, path: str) -> None:
         def read(reply: Reply) -> None:
             if not _is_absent(reply):
