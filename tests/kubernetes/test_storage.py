@@ -1,0 +1,59 @@
+"""Code and files of any size, a run's own volumes, and where replicas are placed."""
+
+import hashlib
+import os
+
+import pytest
+
+from tests.sites import on
+
+pytestmark = on("kubernetes")
+
+
+def nodes(status):
+    return {replica["name"]: replica["node"] for replica in status["replicas"]}
+
+
+@pytest.mark.parametrize("mebibytes", [3, 24], ids=["config-maps", "claim"])
+def test_code_and_files_arrive_whole_and_go_with_the_run(site, mebibytes):
+    data = os.urandom(mebibytes * 2**20)
+    site.write("src/data.bin", "").write_bytes(data)
+    job = site.job("cat data.bin more.bin | sha256sum", code="src", files={"more.bin": "src/data.bin"})
+    site.submit(job, "--detach")
+    assert len(site.objects("persistentvolumeclaims")) == (mebibytes > 8)
+    site.wait(0)
+    assert site.logs().split()[0] == hashlib.sha256(data * 2).hexdigest()
+    site.run("delete", site.name).expect(0)
+    assert site.objects("configmaps") == site.objects("persistentvolumeclaims") == site.objects("pods") == []
+
+
+def test_large_files_need_scratch(site):
+    site.configure(scratch=None)
+    site.write("big.bin", "x" * 9 * 2**20)
+    assert "set `scratch" in site.run("submit", site.job("true", files={"big": "big.bin"})).expect(6).err
+
+
+def test_each_role_is_on_its_own_nodes(site):
+    roles = {"worker": {"resources": {"gpus": 1, "shm": "128Mi"}}, "ps": {"nodes": {"ssd_node": "true"}}}
+    command = 'echo "gpus=$NVIDIA_VISIBLE_DEVICES $(df -m --output=size /dev/shm | tail -1 | tr -d " ")"; sleep 1'
+    status = site.submit(site.job(command, roles=roles, nodes={"gpu_node": "true"}))
+    assert nodes(status) == {"worker-0": "node2", "ps-0": "node1"}
+    assert sorted(site.logs().splitlines()) == ["[ps-0] gpus=void 64", "[worker-0] gpus= 128"]
+
+
+def test_a_volume_for_one_node_brings_its_users_together_and_lasts_over_steps(site):
+    site.claim("named", "one-node", "ReadWriteOnce")  # it waits for its first consumer
+    steps = [
+        {"name": "write", "command": 'touch "/work/$YARNSUBMIT_INDEX"'},
+        {"name": "read", "command": "ls /work", "replicas": 2, "volumes": {"named": "/named"}},
+    ]
+    volumes = {"shared": "/shared", "work": {"path": "/work", "size": "1Gi"}}
+    status = site.submit(site.job(steps=steps, volumes=volumes))
+    assert len(set(nodes(status).values())) == 1
+    assert site.logs("--step", "read", "--replica", "worker-1").endswith("0\n")
+    assert all(
+        "podAffinity" in pod["spec"]["affinity"]
+        for pod in site.objects("pods", f"job-name={status['native_id']}-worker")
+    )
+    site.run("prune", "--older-than", "1s").expect(0)
+    assert {claim["metadata"]["name"] for claim in site.objects("persistentvolumeclaims", "")} == {"named", "shared"}
