@@ -1,12 +1,16 @@
-"""The receiver of a copy, against streams that no honest sender makes."""
+"""The stream of a copy, and streams that no honest sender makes."""
 
 import io
 import json
+import subprocess
 
 import pytest
 
+from tests.agent.conftest import find_python
+from tests.testbed import unavailable
 from tests.volumes.places import tree
 from yarnsubmit.agent.porter.stream import Refusal, Sender, receive
+from yarnsubmit.planning.agent_archive import porter_archive
 
 START, TOP, END = {"kind": "start"}, {"kind": "folder", "names": [], "mode": 0o755}, {"kind": "end"}
 
@@ -75,3 +79,20 @@ def test_a_file_that_changes_while_it_is_sent_is_never_completed(tmp_path):
     (path := tmp_path / "file").write_bytes(bytes(2**21))
     with pytest.raises(Refusal, match="changed while it was copied"):
         list(Sender(str(path)).pieces(lambda *_: path.write_bytes(bytes(2**22))))
+
+
+def test_the_porter_runs_on_python_3_6_in_an_ascii_locale(tmp_path):
+    python = find_python(6) or unavailable("Python 3.6 is neither on PATH nor in pyenv")
+    (tmp_path / "porter.pyz").write_bytes(porter_archive())
+    (tmp_path / "source/ü").mkdir(parents=True)
+    (tmp_path / "source/ü/é").write_text("text")
+    program = "from yarnsubmit_agent.porter import over_hdfs, over_pipes; over_pipes.main()"
+
+    def porter(action, stream=b""):
+        order = json.dumps({"action": action, "root": str(tmp_path), "path": "ö", "name": ""}).encode()
+        options = {"env": {"PYTHONPATH": str(tmp_path / "porter.pyz")}, "capture_output": True, "check": True}
+        return subprocess.run([python, "-c", program], input=order + b"\n" + stream, **options).stdout
+
+    porter("put", b"".join(Sender(str(tmp_path / "source")).pieces(lambda *_: None)))
+    take(tmp_path, porter("get"))
+    assert tree(tmp_path / "in/to") == tree(tmp_path / "ö") == tree(tmp_path / "source")

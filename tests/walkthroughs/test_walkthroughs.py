@@ -1,0 +1,157 @@
+"""Runs the `sh` blocks of each walkthrough's page, as they stand."""
+
+import contextlib
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.repositories import commit, repository
+from tests.sites import SPECS, YARNSUBMIT, on, tensorflow_path
+from tests.testbed import unavailable
+from tests.testbed.availability import Unavailable
+from tests.testbed.hadoop.docker import THIN_IMAGE
+from tests.testbed.locks import lock
+from tests.testbed.system import CHECKOUT, apt_install, wait_for
+from tests.volumes.places import listed, tree, with_scratch
+
+DATA = Path("/usr/share/datasets/fashion-mnist")
+on_both_clusters = on("yarn-labels", "kubernetes")
+
+
+class Page:
+    def __init__(self, site, name, **variables):
+        self.site, self.text = site, (CHECKOUT / f"docs/walkthrough-{name}.md").read_text()
+        self.blocks = re.findall(r"```sh\n(.*?)```", self.text, re.DOTALL)
+        self.variables = {"IMAGE": THIN_IMAGE, "ID": site.name, **variables}
+        assert set(re.findall(r"^\| `(\w+)` \|", self.text, re.MULTILINE)) == set(self.variables)
+        shutil.copytree(SPECS, site.folder / "specs")
+
+    def next(self):
+        """Run the next block, and return what it printed on stdout."""
+        script = f'yarnsubmit() {{ {shlex.join(YARNSUBMIT)} "$@"; }}\n{self.blocks.pop(0)}'
+        argv, env = self.site.command(["bash", "-euc", script]), self.site.env | self.variables
+        done = subprocess.run(argv, cwd=self.site.folder, env=env, capture_output=True, text=True, timeout=1500)
+        assert done.returncode == 0, f"{script}\n{done.stdout}\n{done.stderr[-6000:]}"
+        return done.stdout
+
+
+@pytest.fixture
+def data():
+    with lock("install"):
+        try:
+            apt_install([] if DATA.exists() else ["dataset-fashion-mnist"])
+        except Unavailable as reason:
+            unavailable(str(reason))
+    return str(DATA)
+
+
+@pytest.fixture
+def training_site(site):
+    site.configure(env={"PATH": tensorflow_path(), "TF_CPP_MIN_LOG_LEVEL": "2"})
+    with_scratch(site)
+    return site
+
+
+@contextlib.contextmanager
+def turn_with(site, volume, *jobs):
+    """A page's names are fixed, so only one test may use them, and a failed one must not leave them taken."""
+    with lock(f"walkthrough-{site.target}-{volume}"):
+        try:
+            yield
+        except BaseException:
+            for job in jobs:
+                site.run("delete", job)
+            site.run("volume", "delete", volume)
+            raise
+
+
+@pytest.mark.tensorflow
+@on_both_clusters
+def test_shared_data(training_site, data):
+    site, code = training_site, repository(training_site.folder / "repository")
+    shutil.copytree(SPECS / "fashion", code / "specs/fashion")
+    commit(code, {})
+    page = Page(site, "shared-data", DATA=data, GIT=code.as_uri())
+    with turn_with(site, "tfdata", f"shared-data-{site.name}"):
+        assert re.search(r"^tfdata +ReadWriteMany +1Gi +ready +MNIST files +vision +\d\w+$", page.next(), re.MULTILINE)
+        assert f"shared-data-{site.name} succeeded" in page.next()
+        log = page.next()
+        assert "reading /mnist_data/t10k-images" in log
+        assert float(re.search(r"accuracy at step 200: (\S+)", log)[1]) > 0.6
+        assert "tfdata deleted" in page.next()
+    assert not page.blocks
+
+
+@pytest.mark.tensorflow
+@on_both_clusters
+def test_storage(training_site, data):
+    site, page = training_site, Page(training_site, "storage", DATA=data)
+    with turn_with(site, "workspace", "own-storage-tensorboard", f"own-storage-{site.name}"):
+        assert "copied 4 files" in page.next()
+        assert f"own-storage-{site.name} succeeded" in page.next()
+        curl = site.command(["curl", "-sm", "60", f"{page.next().strip().rstrip('/')}/data/plugin/scalars/tags"])
+        wait_for("the curves", lambda: b"epoch_loss" in subprocess.run(curl, capture_output=True).stdout, 300, pause=2)
+        assert "copied 1 file" in page.next()
+        assert "model.weights.h5" in zipfile.ZipFile(site.folder / "model.keras").namelist()
+        assert "workspace deleted" in page.next()
+    assert not page.blocks
+
+
+@on_both_clusters
+def test_placement(site):
+    page = Page(site, "placement")
+    if site.target == "yarn":
+        site.configure(**yaml.safe_load(re.search(r"```yaml\n(.*?)```", page.text, re.DOTALL)[1]))
+    assert f"placement-{site.name} succeeded" in page.next()
+    nodes = dict(re.findall(r"^(\w+-\d) .* (node\d)\S*$", page.next(), re.MULTILINE))
+    assert nodes == {"chief-0": "node2", "worker-0": "node2", "ps-0": "node1"}
+    assert "deleted" in page.next()
+    assert not page.blocks
+
+
+@pytest.mark.tensorflow
+@on_both_clusters
+def test_pipeline(training_site, data, record_property):
+    site, page = training_site, Page(training_site, "pipeline", SOURCE=data)
+    assert f"fashion-mnist-{site.name} succeeded" in page.next()
+    status, volume = page.next(), f"fashion-mnist-{site.name}/work"
+    steps = re.findall(r"^(\w+) +succeeded +\d\w+$", status, re.MULTILINE)
+    assert steps == ["download", "preprocess", "train", "evaluate"]
+    record_property("accuracy", accuracy := float(re.search(r"output accuracy: +(\S+)", status)[1]))
+    assert accuracy >= 0.85
+    assert volume in listed(site)
+    page.next()
+    assert "model.weights.h5" in zipfile.ZipFile(site.folder / "model.keras").namelist()
+    wait_for("the run's volume to go", lambda: volume not in listed(site), 120, pause=2)
+    assert len(page.blocks) == 1  # which the next test runs
+
+
+@pytest.mark.tensorflow
+def test_pipeline_without_the_download(training_site, data):
+    page = Page(training_site, "pipeline", SOURCE=data)
+    del page.blocks[:-1]
+    page.next()
+    status = training_site.status("fashion-mnist")
+    assert [step["name"] for step in status["steps"]] == ["preprocess", "train", "evaluate"]
+    assert float(status["outputs"]["accuracy"]) >= 0.85
+
+
+def test_the_download_takes_a_url(data, tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=data)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        argv = [sys.executable, SPECS / "fashion/download.py", f"http://127.0.0.1:{server.server_port}/", tmp_path]
+        try:
+            subprocess.run(argv, env={}, check=True)
+        finally:
+            server.shutdown()
+    assert tree(tmp_path) == tree(DATA)
