@@ -5,60 +5,69 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from yarnsubmit import __version__
-from yarnsubmit.cli import Interrupted, files, runs, submitting
+from yarnsubmit.cli import Interrupted
 from yarnsubmit.cli.options import Common, with_common_options
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import InvalidError, YarnsubmitError
 
-COMMANDS: dict[str, Callable[..., int | None]] = {
-    "init": files.init,
-    "validate": files.validate,
-    "render": files.render,
-    "submit": submitting.submit,
-    "status": runs.status,
-    "wait": submitting.wait,
-    "logs": runs.logs,
-    "list": runs.list_runs,
-    "stop": runs.stop,
-    "delete": runs.delete,
-    "prune": runs.prune,
-    "tensorboard": submitting.tensorboard,
-    "schema": files.schema,
+# Where each command is, in this package. A group's module has `HELP` and `COMMANDS`.
+_COMMANDS = {
+    "init": "files.init",
+    "validate": "files.validate",
+    "render": "files.render",
+    "submit": "submitting.submit",
+    "status": "runs.status",
+    "wait": "submitting.wait",
+    "logs": "runs.logs",
+    "list": "runs.list_runs",
+    "stop": "runs.stop",
+    "delete": "runs.delete",
+    "prune": "runs.prune",
+    "tensorboard": "submitting.tensorboard",
+    "schema": "files.schema",
 }
+_GROUPS = {"volume": "volumes"}
 
 
 def build(only: str | None = None) -> typer.Typer:
-    """With `only`, just that command: reading a command's signature takes time."""
+    """With `only`, just that command or group: importing one and reading its signature takes time."""
     app = typer.Typer(
         name="yarnsubmit",
         no_args_is_help=True,
-        add_completion=False,
+        add_completion=only is None,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_root)
-    for name, command in COMMANDS.items():
+    for name, home in _COMMANDS.items():
         if only in (None, name):
-            app.command(name)(with_common_options(_guarded(command)))
-    if only is None:
-        from yarnsubmit.cli import volumes
-
-        group = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=volumes.HELP)
-        for name, command in volumes.COMMANDS.items():
-            group.command(name)(with_common_options(_guarded(command)))
-        app.add_typer(group, name="volume")
+            module, _, function = home.partition(".")
+            _add(app, name, getattr(import_module(f"{__package__}.{module}"), function))
+    for name, home in _GROUPS.items():
+        if only in (None, name):
+            members = import_module(f"{__package__}.{home}")
+            group = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=members.HELP)
+            for member, command in members.COMMANDS.items():
+                _add(group, member, command)
+            app.add_typer(group, name=name)
     return app
 
 
 def run() -> None:
     asked = "".join(sys.argv[1:2])
-    build(asked if asked in COMMANDS else None)(prog_name="yarnsubmit")
+    build(asked if asked in _COMMANDS | _GROUPS else None)(prog_name="yarnsubmit")
+
+
+def _add(app: typer.Typer, name: str, command: Callable[..., int | None]) -> None:
+    """A command's `typer_settings`, if it has any, are those of `Typer.command`."""
+    app.command(name, **getattr(command, "typer_settings", {}))(with_common_options(_guarded(command)))
 
 
 def _print_version(asked: bool) -> None:

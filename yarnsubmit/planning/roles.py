@@ -11,6 +11,7 @@ from yarnsubmit.loading.report import Report
 from yarnsubmit.model.job import Resources, Task
 from yarnsubmit.model.plan import Mount, Request, Role
 from yarnsubmit.model.profile import Profile
+from yarnsubmit.model.scalars import quoted
 from yarnsubmit.planning.shell import VARIABLE_PREFIX, Unplaceable, splice
 from yarnsubmit.planning.sources import Sources
 from yarnsubmit.planning.volumes import Volumes, warn_of_mount_paths
