@@ -30,9 +30,10 @@ _COMMANDS = {
     "delete": "runs.delete",
     "prune": "runs.prune",
     "tensorboard": "submitting.tensorboard",
+    "doctor": "doctor.doctor",
     "schema": "files.schema",
 }
-_GROUPS = {"volume": "volumes"}
+_GROUPS = {"volume": "volumes", "service": "service"}
 
 
 def build(only: str | None = None) -> typer.Typer:
