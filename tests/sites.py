@@ -13,14 +13,14 @@ import pytest
 from tests.testbed import processes, unavailable
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.kubernetes.control_plane import kubeconfig
-from tests.testbed.system import CHECKOUT, SYSTEM_PATH, wait_for
+from tests.testbed.system import CHECKOUT, SYSTEM_PATH, TENSORFLOW, wait_for
 
 YARNSUBMIT = [sys.executable, "-m", "yarnsubmit"]
 SPECS = CHECKOUT / "specs"
 
 
 def tensorflow_path():
-    folder = CHECKOUT / ".venv-tensorflow/bin"
+    folder = TENSORFLOW / "bin"
     if not (folder / "tensorboard").exists():
         unavailable("TensorFlow is not installed in .venv-tensorflow; `make test` does that")
     return f"{folder}:{SYSTEM_PATH}"

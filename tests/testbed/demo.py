@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tests.testbed.availability import Unavailable
 from tests.testbed.registry import CLUSTERS
-from tests.testbed.system import CHECKOUT, SYSTEM_PATH
+from tests.testbed.system import SYSTEM_PATH, TENSORFLOW
 
 
 def submit(cluster, job_file):
-    profile = {"target": "yarn", "env": {"PATH": f"{CHECKOUT}/.venv-tensorflow/bin:{SYSTEM_PATH}"}}
+    profile = {"target": "yarn", "env": {"PATH": f"{TENSORFLOW}/bin:{SYSTEM_PATH}"}}
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "yarnsubmit.yaml")
         config.write_text(json.dumps({"default": "demo", "profiles": {"demo": profile}}))

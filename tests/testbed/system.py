@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.testbed.availability import Unavailable
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+TENSORFLOW = (CHECKOUT / ".venv-tensorflow").resolve()
 WORK = Path(os.environ.get("YARNSUBMIT_TESTBED") or "/var/tmp/yarnsubmit-testbed").resolve()
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 

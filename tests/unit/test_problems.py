@@ -171,15 +171,15 @@ def test_a_yarnfile_gets_every_problem_too(shell):
 }"""
     result = shell("validate", shell.write("service.json", yarnfile)).expect(3)
     assert [line.removeprefix("service.json:") for line in result.err.splitlines()] == [
-        '1:1: the key "version" is missing [missing-key]',
+        '1:1: the key "version" is missing; add it [missing-key]',
         '2:11: name: "My_Service" is not a name of lower-case letters, digits and hyphens that starts with a letter '
         "[bad-value]",
-        '4:5: the key "launch_command" is missing in components[0] [missing-key]',
+        '4:5: the key "launch_command" is missing in components[0]; add it [missing-key]',
         '4:19: unknown key "restartPolicy" in components[0]; did you mean "restart_policy"? [unknown-key]',
         '4:95: components[0].resource.memory: "4g" is not a number of MiB, with no unit [bad-value]',
-        '5:5: the key "number_of_containers" is missing in components[1] [missing-key]',
-        '5:5: the key "resource" is missing in components[1] [missing-key]',
-        '5:14: the service or another component is already called "a" [repeated-name]',
+        '5:5: the key "number_of_containers" is missing in components[1]; add it [missing-key]',
+        '5:5: the key "resource" is missing in components[1]; add it [missing-key]',
+        '5:14: the service or another component is already called "a"; rename one [repeated-name]',
         '5:37: components[1].restart_policy: "never" is unknown; did you mean "NEVER"? [bad-value]',
         '5:88: there is no component "b"; there is: a [unknown-component]',
     ]

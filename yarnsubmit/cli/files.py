@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yarnsubmit.cli.options import Common, File, Format, Offline, Settings, TextOrJson, settings_of
+from yarnsubmit.cli.options import Common, File, Offline, Settings, settings_of
 from yarnsubmit.cli.terminal import say, write
 from yarnsubmit.errors import ConflictError, InvalidError, Problem, RefusedError, UsageError
 
@@ -29,6 +29,12 @@ command: echo training for ${{{{ params.epochs }}}} epochs
 resources: {{cpus: 1, memory: 2Gi, gpus: 0}}
 timeout: 6h
 """
+
+
+class Findings(str, Enum):
+    text = "text"
+    json = "json"
+    github = "github"
 
 
 class SchemaName(str, Enum):
@@ -74,40 +80,56 @@ def validate(
     ],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     settings: Settings = None,
-    output: TextOrJson = Format.text,
+    hadoop: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="Whose rules apply. Default: the profile's, or the newest.")
+    ] = None,
+    output: Annotated[
+        Findings, typer.Option("--output", "-o", metavar="text|json|github", help="The form of the result.")
+    ] = Findings.text,
 ) -> int:
     """Check files offline, and report every problem with its place."""
-    from dataclasses import asdict
+    from dataclasses import asdict, replace
 
     from yarnsubmit.loading.choice import choose
     from yarnsubmit.loading.document import read_document
     from yarnsubmit.runner.preparation import problems
     from yarnsubmit.targets.registry import open_target
 
-    if output is Format.properties:
-        raise UsageError("validate prints text or json")
     values, surroundings = settings_of(settings), common.surroundings
+    where = replace(common.where, hadoop_version=hadoop)
     places: dict[Path, tuple[Choice | None, Target | None]] = {}
     found: dict[Problem, None] = {}
     for path in files:
         try:
             document = read_document(path)
             if document.kind != "profile" and document.folder not in places:
-                choice = choose(common.where, document.folder, surroundings.environ, common.printer.warn)
+                choice = choose(where, document.folder, surroundings.environ, common.printer.warn)
                 places[document.folder] = choice, open_target(choice.profile, surroundings) if choice else None
             found |= dict.fromkeys(problems(document, values, *places.get(document.folder, (None, None))))
         except InvalidError as error:
             found |= dict.fromkeys(error.problems or [Problem(str(path), 1, 1, str(error), "bad-setup")])
     failed = any(strict or problem.severity == "error" for problem in found)
-    if output is Format.json:
+    if output is Findings.json:
         say(
             json.dumps({"valid": not failed, "problems": [asdict(problem) for problem in found]}, indent=2), result=True
         )
+    elif found and output is Findings.github:
+        say("\n".join(map(_annotation, found)), result=True)
     elif found and (failed or not common.printer.quiet):
         say("\n".join(map(str, found)))
     elif not found:
         common.printer.note(f"{files[0]} is valid" if len(files) == 1 else f"{len(files)} files are valid")
     return InvalidError.exit_code if failed else 0
+
+
+def _annotation(problem: Problem) -> str:
+    """A workflow command of GitHub Actions."""
+
+    def escaped(text: str, special: str) -> str:
+        return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
+
+    file, message = escaped(problem.file, "%\r\n:,"), escaped(problem.message, "%\r\n")
+    return f"::{problem.severity} file={file},line={problem.line},col={problem.column},title={problem.code}::{message}"
 
 
 def render(

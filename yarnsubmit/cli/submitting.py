@@ -85,7 +85,7 @@ def submit(
             if_running=if_running.value,
             on_interrupt=on_interrupt.value,
         )
-    return _conclude(common, target, sight, output, waiter)
+    return conclude(common, target, sight, output, waiter)
 
 
 def wait(
@@ -107,7 +107,7 @@ def wait(
     with JobOutput(None, logs_dir, common.printer) as sink:
         waiter = _waiter(target, wait_timeout, sink if logs_dir else None, logs_dir)
         sight = waiter.wait(catalog.find(target, run))
-    return _conclude(common, target, sight, output, waiter)
+    return conclude(common, target, sight, output, waiter)
 
 
 def tensorboard(
@@ -132,7 +132,7 @@ def tensorboard(
     waiter = Waiter(target, until=lambda sight: sight.seen.tensorboard is not None)
     sight = Submission(target, plan, None).carry_out(waiter)
     if sight.seen.tensorboard is None or output is not Format.text:
-        return _conclude(common, target, sight, output, waiter) or int(sight.seen.tensorboard is None)
+        return conclude(common, target, sight, output, waiter) or int(sight.seen.tensorboard is None)
     common.printer.note(f"it ends in {spell_duration(seconds)}, or with: yarnsubmit stop {plan.name}")
     common.printer.close()
     say(sight.seen.tensorboard, result=True)
@@ -147,7 +147,7 @@ def _waiter(target: Target, timeout: str | None, sink: JobOutput | None, logs_di
     return Waiter(target, seconds, Follower(target, sink, patient=logs_dir is not None) if sink else None)
 
 
-def _conclude(common: Common, target: Target, sight: Sight, output: Format, waiter: Waiter | None) -> int:
+def conclude(common: Common, target: Target, sight: Sight, output: Format, waiter: Waiter | None) -> int:
     """A failure ends with the first failing replica, its exit code and its last lines."""
     from yarnsubmit.runner.following import LOG_PATIENCE, last_lines
 

@@ -25,6 +25,7 @@ _FLAGS = {
     "queue": "--queue",
     "context": "--context",
     "namespace": "--namespace",
+    "hadoop_version": "--hadoop",
 }
 
 
@@ -40,6 +41,7 @@ class Where:
     queue: str | None = None
     context: str | None = None
     namespace: str | None = None
+    hadoop_version: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ def choose(where: Where, near: Path | None, environ: Mapping[str, str], warn: Ca
         raise UsageError(f"there is no target {quoted(where.target)}{suggestion(where.target, KEYS_BY_TARGET)}")
     if "" in (where.profile, where.config):  # as from an unset shell variable; the default may be another cluster
         raise UsageError("--profile and --config must not be empty")
-    implied = "yarn" if where.resource_managers else "kubernetes" if where.context or where.namespace else None
+    is_yarn = where.resource_managers or where.hadoop_version is not None
+    implied = "yarn" if is_yarn else "kubernetes" if where.context or where.namespace else None
     target = where.target or implied
     config = where.config or environ.get("YARNSUBMIT_CONFIG")
     path = Path(config) if config else _search(near, environ, warn)

@@ -84,8 +84,15 @@ def runs_of(target: Target, job: str) -> list[Entry]:
 def statuses(target: Target) -> list[Status]:
     """Everything for `list`, newest first."""
     recorded = [entry.status for entry in entries(target)]
-    names = {name for status in recorded for name in (status.name, status.native_id) if name}
+    names = {status.native_id or status.name for status in recorded}
     return sorted([*recorded, *target.unrecorded(names)], key=lambda status: status.created or "")[::-1]
+
+
+def _successor(target: Target, run: Run) -> Run | None:
+    """A Yarnfile's service may have been started or saved again, which its record knows nothing of."""
+    if run.plan.yarnfile is None or not look(target, run).over or (native := target.adopt(run.name)) is None:
+        return None
+    return native if native.native_id not in (None, run.native_id, *run.attempt.earlier) else None
 
 
 def find(target: Target, name: str, *, only: bool = False) -> Run:
@@ -93,7 +100,7 @@ def find(target: Target, name: str, *, only: bool = False) -> Run:
     records, spellings = target.records, dict.fromkeys((name, tidy(name)))
     for spelling in spellings:
         if run := records.latest(spelling):
-            return run
+            return _successor(target, run) or run
     runs = [entry.status.name for entry in runs_of(target, name)]
     if only and len(runs) > 1:
         listed = ", ".join(runs[-5:]) + ", ..." * (len(runs) > 5)

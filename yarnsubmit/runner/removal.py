@@ -22,6 +22,8 @@ def delete(target: Target, name: str) -> str | None:
         target.records.store.remove(damage.run)
         return damage.run
     _remove(target, stop(target, run, "it was deleted").run)
+    if not run.attempt.owner and (outdated := target.records.latest(run.name)) and outdated.outcome:
+        target.records.store.remove(run.name)  # of the service's life before it was started again
     return run.name
 
 

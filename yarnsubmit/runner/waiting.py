@@ -36,7 +36,7 @@ class Waiter:
 
     def wait(self, run: Run) -> Sight:
         """Returns when the run is over. A failed poll is never a failed job."""
-        clock, observer, outage_limit = self.target.clock, self.target.observer, self._outage_limit()
+        clock, observer, patience = self.target.clock, self.target.observer, outage_limit(self.target)
         changed = answered = clock.monotonic()
         deadline = math.inf if self.timeout is None else changed + self.timeout
         sight: Sight | None = None
@@ -53,16 +53,14 @@ class Waiter:
             except RunDeleted:
                 return self._deleted(self.known)
             except UnreachableError as error:
-                if clock.monotonic() - answered >= outage_limit or (sight is None and clock.monotonic() >= deadline):
+                if clock.monotonic() - answered >= patience or (sight is None and clock.monotonic() >= deadline):
                     raise UnreachableError(f"{error}\n{_goes_on(run)}") from None
                 observer.warn_once("outage", f"{error}; still trying")
             except CredentialsError as error:
                 raise CredentialsError(f"{error}\n{_goes_on(run)}") from None
             if clock.monotonic() >= deadline:
                 raise WaitTimeoutError(f"gave up waiting after {spell_duration(self.timeout or 0)}. {_goes_on(run)}")
-            # The longer nothing has changed, the less a few seconds matter.
-            pause = min(_SLOWEST, max(_FASTEST, (clock.monotonic() - changed) / 20))
-            self._pass_time(min(deadline, clock.monotonic() + pause), sight)
+            self._pass_time(min(deadline, clock.monotonic() + pause_after(clock.monotonic() - changed)), sight)
 
     def _advance(self, known: Run) -> Sight:
         target = self.target
@@ -131,11 +129,17 @@ class Waiter:
             follower.poll(sight)
         clock.sleep(max(0, until - clock.monotonic()))
 
-    def _outage_limit(self) -> float:
-        spelled = self.target.environ.get(_OUTAGE_VARIABLE) or str(_OUTAGE_SECONDS)
-        if not spelled.isdecimal():
-            raise UsageError(f"{_OUTAGE_VARIABLE} must be a whole number of seconds")
-        return int(spelled)
+
+def pause_after(calm: float) -> float:
+    """The longer nothing has changed, the less a few seconds matter."""
+    return min(_SLOWEST, max(_FASTEST, calm / 20))
+
+
+def outage_limit(target: Target) -> float:
+    spelled = target.environ.get(_OUTAGE_VARIABLE) or str(_OUTAGE_SECONDS)
+    if not spelled.isdecimal():
+        raise UsageError(f"{_OUTAGE_VARIABLE} must be a whole number of seconds")
+    return int(spelled)
 
 
 def _outline(sight: Sight) -> object:

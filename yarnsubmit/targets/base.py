@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from yarnsubmit.model.record import Run
     from yarnsubmit.model.status import Observation, Replica, Status
     from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.targets.checkup import Check
     from yarnsubmit.targets.logs import Log
     from yarnsubmit.targets.records import Records
     from yarnsubmit.targets.surroundings import Surroundings
     from yarnsubmit.targets.volumes import Volumes
+    from yarnsubmit.targets.yarn.yarnfiles.services import Services
 
 
 class NotLaunched(Exception):
@@ -83,6 +85,16 @@ class Target(ABC):
     @property
     @abstractmethod
     def volumes(self) -> Volumes: ...
+
+    @property
+    def services(self) -> Services:
+        raise UsageError(f"only YARN has services, and this is the {self.name} target")
+
+    def examine(self, plan: Plan | None) -> Iterable[Check]:
+        """For `doctor`: is all in place, also for this plan? It starts no job."""
+        from yarnsubmit.targets.checkup import check
+
+        return [check("records", lambda: f"{len(self.records.store.runs())} runs")]
 
     @abstractmethod
     def admit(self, plan: Plan) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.testbed import cgroups
 from tests.testbed.hadoop.layout import HADOOP, NODES
 from tests.testbed.hadoop.network import on_host
-from tests.testbed.system import CHECKOUT, run, write_file, write_script
+from tests.testbed.system import TENSORFLOW, run, write_file, write_script
 
 THIN_IMAGE = "localhost/python:1"
 STAND_IN = Path(__file__).with_name("container_executor.py")
@@ -26,7 +26,7 @@ def shared_folders(cluster):
         Path("/etc/java-17-openjdk"),  # Debian's JDK links to its settings here
         cluster.hadoop_home,
         cluster.jars,
-        CHECKOUT / ".venv-tensorflow",
+        TENSORFLOW,
     }
     return sorted(folder for folder in wanted if folder.exists() and wanted.isdisjoint(folder.parents))
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from tests.testbed.hadoop.docker import THIN_IMAGE
-from tests.testbed.system import CHECKOUT, SYSTEM_PATH, run, system_program, write_file
+from tests.testbed.system import SYSTEM_PATH, TENSORFLOW, run, system_program, write_file
 
 PAUSE_IMAGE = "localhost/pause:1"
 ENTRYPOINT_IMAGE = "localhost/python-entrypoint:1"  # the thin image, with the ENTRYPOINT python3
@@ -16,7 +16,7 @@ ENTRYPOINT_IMAGE = "localhost/python-entrypoint:1"  # the thin image, with the E
 
 def shared_folders():
     """What every container sees read-only, so that images can be nearly empty."""
-    wanted = {Path("/usr"), Path(sys.base_prefix), CHECKOUT / ".venv-tensorflow"}
+    wanted = {Path("/usr"), Path(sys.base_prefix), TENSORFLOW}
     return sorted(folder for folder in wanted if folder.exists() and wanted.isdisjoint(folder.parents))
 
 

@@ -27,7 +27,7 @@ def admit(api: Api, plan: Plan, profile: Profile) -> None:
             _try(api, service, step)
         for role in step.roles:
             _try_role(api, rendering, role)
-        _check_quotas(rendering, quotas)
+        check_quotas(rendering, quotas)
 
 
 def _access(api: Api, name: str) -> list[str]:
@@ -72,7 +72,7 @@ def _try(api: Api, document: Json, step: Step) -> Json | None:
         return None
 
 
-def _check_quotas(rendering: Rendering, quotas: list[Json]) -> None:
+def check_quotas(rendering: Rendering, quotas: list[Json]) -> None:
     """No command starts before all pods have, so the whole gang must fit."""
     gang = [role for role in rendering.step.roles if role.name != TENSORBOARD]
     for quota in (quota for quota in quotas if not quota["spec"].keys() & {"scopes", "scopeSelector"}):

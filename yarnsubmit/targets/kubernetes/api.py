@@ -98,6 +98,17 @@ class Api:
             if refusal.status not in (404, 409):
                 raise
 
+    def review(self, group: str, kind: str, spec: Json) -> Json:
+        """The answer to a question about our own login."""
+        version = f"{group}.k8s.io/v1"
+        question = {"apiVersion": version, "kind": kind} | ({"spec": spec} if spec else {})
+        return dict(self._call("POST", f"{self.configuration.host}/apis/{version}/{kind.lower()}s", question)["status"])
+
+    def nodes(self) -> list[Json]:
+        """Our Role does not allow this, so a refusal is not tried again."""
+        reply = self._try("GET", f"{self.configuration.host}/api/v1/nodes", None, preload=True)
+        return list(json.loads(reply.data)["items"])
+
     def stream(self, plural: str, name: str, part: str, **query: Any) -> Iterator[bytes]:
         response = self._request("GET", self.url(plural, name, part, **query), None, preload=False)
         try:
@@ -134,7 +145,7 @@ class Api:
     def _try(self, method: str, url: str, body: Json | None, *, preload: bool) -> Any:
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Content-Type": kind, "User-Agent": "yarnsubmit", **authorization(self.configuration)}
-        options = {"headers": headers, "timeout": _TIMEOUT, "retries": False, "preload_content": preload}
+        options: Json = {"headers": headers, "timeout": _TIMEOUT, "retries": False, "preload_content": preload}
         try:
             response = self._pool.urlopen(method, url, body=body and json.dumps(body).encode(), **options)
             _log.debug("%s %s: %d", method, url, response.status)
@@ -146,7 +157,7 @@ class Api:
                 raise CredentialsError(f"cannot trust {self.configuration.host}: {error}; {cure}") from None
             raise self._unreachable(str(error).rpartition(">: ")[2]) from None
         with suppress(ValueError, TypeError):
-            self._clock_offset = parsedate_to_datetime(response.headers.get("Date")).timestamp() - self.clock.now()
+            self._clock_offset = parsedate_to_datetime(response.headers.get("Date", "")).timestamp() - self.clock.now()
         return response
 
     def _error(self, status: int, body: bytes) -> YarnsubmitError:

@@ -40,7 +40,7 @@ def used_claims(plan: Plan, step: Step) -> list[str]:
 
 def roles_on_one_node(plan: Plan, step: Step, access: Mapping[str, Collection[str]]) -> set[str]:
     """`access` has the modes of the claims that are known. Raises RefusedError if the roles cannot share them."""
-    tied = set()
+    tied: set[str] = set()
     for claim, modes in access.items():
         users = [(role, m) for role in step.roles for m in role.mounts if names.claim_name(plan.name, m) == claim]
         replicas = {role.name: role.replicas for role, _ in users}

@@ -35,6 +35,7 @@ class Launching:
             return run.attempt.native_name if run.has("launched") else None
         if run.has("stop") or run.has("abort"):
             return None
+        lead: Json | None
         try:
             lead = self._make_all()
         except (RefusedError, CredentialsError) as error:

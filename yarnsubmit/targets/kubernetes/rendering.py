@@ -72,7 +72,7 @@ class Rendering:
         if not self.step.needs_agent:
             return Template(self.plan, self.step, role, self.profile)
         lead = f"{names.job_name(self.name, self.step.roles[0].name)}-0.{self.name}"
-        settings = agent_settings(self.step, role) | {"store": {"pod": AGENT_FOLDER, "lead": lead}}
+        settings: Json = agent_settings(self.step, role) | {"store": {"pod": AGENT_FOLDER, "lead": lead}}
         settings["host_variable"] = POD_IP
         if self.step.tensorboard:
             settings["tensorboard"]["port"] = TENSORBOARD_PORT

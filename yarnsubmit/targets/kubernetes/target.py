@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ from yarnsubmit.targets.records import Records
 if TYPE_CHECKING:
     from yarnsubmit.loading.report import Report
     from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.targets.checkup import Check
     from yarnsubmit.targets.kubernetes.api import Api
     from yarnsubmit.targets.kubernetes.launching import Launching
     from yarnsubmit.targets.kubernetes.rendering import Rendering
@@ -76,6 +77,11 @@ class KubernetesTarget(Target):
             return super().render_as(plan, form)
         documents = tfjob.documents(self._rendering(plan, plan.steps[0], 1), self.observer.warn)
         return as_yaml(documents, self.profile.namespace)
+
+    def examine(self, plan: Plan | None) -> Iterable[Check]:
+        from yarnsubmit.targets.kubernetes.doctor import Doctor
+
+        return Doctor(self.profile, lambda: self.api, plan).checks()
 
     def admit(self, plan: Plan) -> None:
         from yarnsubmit.targets.kubernetes.admission import admit

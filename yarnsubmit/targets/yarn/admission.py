@@ -10,16 +10,14 @@ from urllib.parse import urlsplit
 
 from yarnsubmit.errors import InvalidError, RefusedError
 from yarnsubmit.loading.report import suggestion
-from yarnsubmit.model.plan import Plan, Role, Step
+from yarnsubmit.model.plan import Plan, Role
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.model.units import spell_size
 from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
 from yarnsubmit.targets.yarn.hadoop.site import Site
 from yarnsubmit.targets.yarn.models import GPU
 from yarnsubmit.targets.yarn.placement_admission import Nodes
-
-# Hadoop 3.1.1 cannot read back a stored spec over 64 KiB. It stores ours indented, and with every default filled in.
-_LARGEST_OLD_SPEC = 56_000
+from yarnsubmit.targets.yarn.yarnfiles.refusals import LARGEST_OLD_SPEC
 
 
 def require_record(plan: Plan, site: Site) -> None:
@@ -34,16 +32,18 @@ def require_record(plan: Plan, site: Site) -> None:
 
 
 def admit(plan: Plan, documents: Iterable[dict[str, Any]], hadoop: Hadoop) -> None:
+    if plan.yarnfile and plan.yarnfile.get("state") == "STOPPED":
+        raise InvalidError('with the state "STOPPED" YARN would save the service and start nothing; remove it')
     maximum = hadoop.rm.maximum()
     hadoop.rm.check_services_api()
     for step, role in plan.roles():
-        check_principal(step, hadoop)
+        check_principal(step.principal, step.keytab, hadoop)
         _check_size(role, maximum)
         _check_remote_files(role, hadoop)
     nodes = Nodes(hadoop.rm)
     for step in () if plan.yarnfile else plan.steps:
         nodes.admit(step)
-    too_large = any(len(json.dumps(document, indent=2)) > _LARGEST_OLD_SPEC for document in documents)
+    too_large = any(len(json.dumps(document, indent=2)) > LARGEST_OLD_SPEC for document in documents)
     wants_shm = any(role.request.shm and role.image for _, role in plan.roles())
     if (too_large or wants_shm) and re.fullmatch(r"3\.1\.[01]", version := hadoop.rm.version()):
         if too_large:
@@ -53,14 +53,14 @@ def admit(plan: Plan, documents: Iterable[dict[str, Any]], hadoop: Hadoop) -> No
         raise RefusedError(f"Hadoop {version} cannot enlarge a container's /dev/shm; remove resources.shm")
 
 
-def check_principal(step: Step, hadoop: Hadoop) -> None:
-    if hadoop.secure() and not ("/" in (step.principal or "") and step.keytab):
+def check_principal(principal: str | None, keytab: str | None, hadoop: Hadoop) -> None:
+    if hadoop.secure() and not ("/" in (principal or "") and keytab):
         raise InvalidError(
             "this cluster uses Kerberos, and cannot report on a service without a principal that has a host part; "
             "set `kerberos: {principal: USER/_HOST@REALM, keytab: file:///PATH}` in the profile"
         )
-    if hadoop.hdfs and step.keytab and step.keytab.startswith("hdfs:") and not hadoop.hdfs.stat(_path(step.keytab)):
-        raise RefusedError(f"the service's keytab {step.keytab} does not exist; correct `kerberos.keytab`")
+    if hadoop.hdfs and keytab and keytab.startswith("hdfs:") and not hadoop.hdfs.stat(_path(keytab)):
+        raise RefusedError(f"the service's keytab {keytab} does not exist; correct `kerberos.keytab`")
 
 
 def _check_size(role: Role, maximum: dict[str, int]) -> None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from yarnsubmit.loading.document import parse_document
 from yarnsubmit.loading.report import Report, dotted, suggestion
 from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.plan import Role, Step
@@ -13,6 +15,8 @@ from yarnsubmit.model.scalars import quoted
 from yarnsubmit.targets.yarn import encoding
 from yarnsubmit.targets.yarn.rendering import RUN_ONCE, Rendering
 from yarnsubmit.targets.yarn.schema import faults
+from yarnsubmit.targets.yarn.yarnfiles import refusals
+from yarnsubmit.targets.yarn.yarnfiles.reading import release_of
 
 _WAY_OUT = "give the program as `command`, in an image whose ENTRYPOINT passes commands through"
 _LONGEST_STRING = 120_000  # Linux takes 128 KiB for one argument or variable
@@ -121,6 +125,10 @@ def _check_overrides(rendering: Rendering, report: Report) -> None:
         if keys[:1] == ("components",) and len(keys) > 1:
             keys = ("components", written.get(int(keys[1]), 0), *keys[2:])
         report.error(keys, fault.message, fault.code, at_key=fault.at_key)
+    unplaced = Report.on(parse_document(Path(), b"{}"))
+    refusals.check(rendering.document(), release_of(None), unplaced)
+    for problem in unplaced.problems:
+        report.error((), problem.message, problem.code)
 
 
 def _fixed_keys(level: dict[str, Any], fixed: tuple[str, ...], keys: Keys) -> Iterator[Keys]:

@@ -1,4 +1,4 @@
-"""Checks a service document against the Yarnfile schema, and by the rules that a schema cannot express."""
+"""Checks a service document against the Yarnfile schema."""
 
 from __future__ import annotations
 
@@ -39,8 +39,7 @@ def _validator() -> Draft202012Validator:
 
 
 def faults(service: dict[str, Any]) -> list[Fault]:
-    found = [fault for error in _validator().iter_errors(service) for fault in _explain(error)]
-    return list(dict.fromkeys([*found, *_across_fields(service)]))
+    return list(dict.fromkeys(fault for error in _validator().iter_errors(service) for fault in _explain(error)))
 
 
 def _explain(error: ValidationError) -> Iterator[Fault]:
@@ -50,13 +49,15 @@ def _explain(error: ValidationError) -> Iterator[Fault]:
     inside = f" in {dotted(keys)}" if keys else ""
     if error.validator == "additionalProperties":
         for key in value.keys() - schema["properties"].keys():
-            message = f"unknown key {quoted(key)}{inside}{suggestion(key, schema['properties'].keys())}"
+            message = (
+                f"unknown key {quoted(key)}{inside}{suggestion(key, schema['properties'].keys()) or '; remove it'}"
+            )
             yield Fault((*keys, key), message, "unknown-key", at_key=True)
     elif error.validator == "required":
         strays = value.keys() - schema.get("properties", value).keys()
         for key in schema["required"]:
             if key not in value and not any(nearest(stray, [key]) for stray in strays):
-                yield Fault(keys, f"the key {quoted(key)} is missing{inside}", "missing-key")
+                yield Fault(keys, f"the key {quoted(key)} is missing{inside}; add it", "missing-key")
     elif error.validator == "enum":
         choices = [choice for choice in schema["enum"] if isinstance(choice, str)]
         yield Fault(keys, f"{dotted(keys)}: {quoted(value)} is unknown{suggestion(str(value), choices)}", "bad-value")
@@ -69,35 +70,3 @@ def _explain(error: ValidationError) -> Iterator[Fault]:
     else:
         wanted = schema["type"] if isinstance(schema["type"], str) else schema["type"][0]
         yield Fault(keys, f"{dotted(keys)}: expected {_TYPES[wanted]}", "wrong-type")
-
-
-def _across_fields(service: dict[str, Any]) -> Iterator[Fault]:
-    listed = service.get("components")
-    components = {
-        n: item for n, item in enumerate(listed if isinstance(listed, list) else ()) if isinstance(item, dict)
-    }
-    names = {str(component.get("name")) for component in components.values()}
-    seen = {str(service.get("name"))}
-    for number, component in components.items():
-        keys, name = ("components", number), str(component.get("name"))
-        if name in seen and "name" in component:
-            yield Fault(
-                (*keys, "name"), f"the service or another component is already called {quoted(name)}", "repeated-name"
-            )
-        seen.add(name)
-        artifact = component.get("artifact") or service.get("artifact")
-        kind = (artifact.get("type") or "DOCKER") if isinstance(artifact, dict) else None
-        if kind == "SERVICE":
-            continue  # its settings are another service's
-        needed = {
-            "number_of_containers": "number_of_containers" in component,
-            "resource": component.get("resource") or service.get("resource"),
-            "launch_command": component.get("launch_command") or kind == "DOCKER",
-        }
-        for key in (key for key, given in needed.items() if not given):
-            yield Fault(keys, f"the key {quoted(key)} is missing in {dotted(keys)}", "missing-key")
-        dependencies = component.get("dependencies")
-        for index, other in enumerate(dependencies if isinstance(dependencies, list) else ()):
-            if str(other) not in names:
-                message = f"there is no component {quoted(other)}{suggestion(str(other), names)}"
-                yield Fault((*keys, "dependencies", index), message, "unknown-component")

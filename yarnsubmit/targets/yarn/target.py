@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from yarnsubmit.loading.document import Document
     from yarnsubmit.loading.report import Report
     from yarnsubmit.planning.cargo import Cargo
+    from yarnsubmit.targets.checkup import Check
     from yarnsubmit.targets.logs import Log
     from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
     from yarnsubmit.targets.yarn.hadoop.log_sources import ContainerRef
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from yarnsubmit.targets.yarn.rendering import Rendering
     from yarnsubmit.targets.yarn.volumes import YarnVolumes
     from yarnsubmit.targets.yarn.watching import Watch
+    from yarnsubmit.targets.yarn.yarnfiles.services import Services
 
 _KEEP = ".keep"
 
@@ -72,6 +74,17 @@ class YarnTarget(Target):
 
         return YarnVolumes(self, self._hadoop, self._places)
 
+    @cached_property
+    def services(self) -> Services:
+        from yarnsubmit.targets.yarn.yarnfiles.services import Services
+
+        return Services(self._hadoop, self.clock, self.observer)
+
+    def examine(self, plan: Plan | None) -> Iterable[Check]:
+        from yarnsubmit.targets.yarn.doctor import Doctor
+
+        return Doctor(self.profile, lambda: self._hadoop, plan).checks()
+
     def run_volume_path(self, run: str, volume: str) -> str:
         return scratch_layout(self.profile, self._site).of_run(run, volume)
 
@@ -89,7 +102,7 @@ class YarnTarget(Target):
         check_step(self._rendering(plan, step, self._offline_places(step)), report)
 
     def plan_yarnfile(self, document: Document, run_id: str | None, queue: str | None, report: Report) -> Plan | None:
-        from yarnsubmit.targets.yarn.yarnfile import plan_yarnfile
+        from yarnsubmit.targets.yarn.yarnfiles.planning import plan_yarnfile
 
         return plan_yarnfile(document, self.profile, run_id, queue, report)
 

@@ -85,7 +85,7 @@ class Helper:
         return f"{self.places.helpers}/{self.name}"
 
     def _start(self) -> None:
-        check_principal(self._run.step, self.hadoop)
+        check_principal(self._run.step.principal, self._run.step.keytab, self.hadoop)
         self.hdfs.mkdirs(self._folder)
         for name, content in (self._files | {ORDER: json.dumps(self.order).encode()}).items():
             self.hdfs.create_once(f"{self._folder}/{name}", content)

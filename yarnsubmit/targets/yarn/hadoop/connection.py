@@ -20,6 +20,7 @@ from yarnsubmit.targets.yarn.hadoop.webhdfs import WebHdfs
 if TYPE_CHECKING:
     from yarnsubmit.model.profile import Profile
     from yarnsubmit.targets.yarn.hadoop.container_logs import ContainerLogs
+    from yarnsubmit.targets.yarn.hadoop.daemons import Daemons
 
 
 class Hadoop:
@@ -39,7 +40,7 @@ class Hadoop:
                 f"no ResourceManager is known: {site.resource_managers_missing}; give one with --rm URL, with "
                 "resource_managers in the profile, or by pointing HADOOP_CONF_DIR to the cluster's configuration"
             )
-        self._site = site
+        self.site = site
         self._wanted_user = profile.user
         self._timing = Timing(sleep, monotonic).with_overrides(environ)
         self._transport = Transport(choose_login(site, profile, environ), site.ca_bundle, environ)
@@ -58,8 +59,14 @@ class Hadoop:
         from yarnsubmit.targets.yarn.hadoop.container_logs import ContainerLogs  # `status` never needs it
 
         return ContainerLogs(
-            self._site, self._transport, self._timing, self.rm, self.hdfs, lambda: self._user(hurried=True)
+            self.site, self._transport, self._timing, self.rm, self.hdfs, lambda: self._user(hurried=True)
         )
+
+    @cached_property
+    def daemons(self) -> Daemons:
+        from yarnsubmit.targets.yarn.hadoop.daemons import Daemons
+
+        return Daemons(self._transport, self._timing)
 
     def user(self) -> str:
         """The short name that the cluster knows us by."""
@@ -67,13 +74,13 @@ class Hadoop:
 
     def secure(self) -> bool:
         """Does the cluster use Kerberos?"""
-        if self._site.kerberos is not None:
-            return self._site.kerberos
+        if self.site.kerberos is not None:
+            return self.site.kerberos
         self._settle_login(self.rm)
         return self._transport.login.secure
 
     def _user(self, *, hurried: bool) -> str:
-        if self._site.kerberos is None:
+        if self.site.kerberos is None:
             self._settle_login(self.rm.hurried() if hurried else self.rm)
         login = self._transport.login
         if isinstance(login, SimpleLogin):

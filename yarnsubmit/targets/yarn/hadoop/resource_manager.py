@@ -192,9 +192,34 @@ class ResourceManager:
         def read(reply: Reply) -> None:
             if reply.status >= 400 and _is_from_services_api(reply) and _NAME_TAKEN.search(reply.message):
                 raise _name_taken(name)
+            if reply.status >= 400 and reply.status != 403 and "does not exist" in reply.message:
+                raise ServiceRefused(f"YARN refused {name}: {reply.message}", reply.message, reply.status)
             _field(reply, "diagnostics")
 
         self._call_services("POST", "", read, body={**document, "state": "STOPPED"})
+
+    def change_service(self, name: str, body: object, part: str = "") -> str:
+        """YARN's answer. A start or an upgrade must not be repeated blindly, so a lost reply raises OutcomeUnknown."""
+
+        def attempt(address: str) -> str:
+            url = f"{address}/app/v1/services/{quote(name, safe='')}/{part}".rstrip("/")
+            try:
+                reply = self._services.send(Request("PUT", url, body=_encode(body), slow=True, repeatable=False))
+                pass_over_standby(self._services, address, reply)
+                said = reply.message
+            except TryAgain as failure:
+                if failure.harmless:
+                    raise
+                raise _unknown_change(name, failure) from None
+            if reply.status == 204 or (reply.status < 300 and _is_from_services_api(reply)):
+                return said
+            if reply.status == 403:
+                raise _failure(reply)
+            if _is_refusal(reply) or _is_from_services_api(reply):
+                raise ServiceRefused(f"YARN refused to change {name}: {said}", said, reply.status)
+            raise _unknown_change(name, reply)
+
+        return self._services.call(attempt)
 
     def stop_service(self, name: str) -> None:
         self._call_services("PUT", name, _read_ending, body={"state": "STOPPED"})
@@ -255,8 +280,12 @@ class ResourceManager:
         _field(reply, "hadoop_version")
 
 
-def _encode(body: Json | None) -> bytes | None:
+def _encode(body: object) -> bytes | None:
     return None if body is None else json.dumps(body).encode()
+
+
+def _unknown_change(name: str, cause: object) -> OutcomeUnknown:
+    return OutcomeUnknown(f"cannot tell whether YARN has changed {name} ({cause}); see: yarnsubmit status {name}")
 
 
 def _name_taken(name: object) -> NameTaken:

@@ -10,20 +10,15 @@ from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.report import Report
 from yarnsubmit.model.plan import Plan, Request, Role, Step
 from yarnsubmit.model.profile import Profile
-from yarnsubmit.model.scalars import typed
 from yarnsubmit.planning.names import NO_RUN_ID
 from yarnsubmit.targets.yarn.models import GPU
-from yarnsubmit.targets.yarn.schema import faults
+from yarnsubmit.targets.yarn.yarnfiles.checking import checked_service
 
 
 def plan_yarnfile(
     document: Document, profile: Profile, run_id: str | None, queue: str | None, report: Report
 ) -> Plan | None:
-    service: dict[str, Any] = typed(document.data())
-    for fault in faults(service):
-        report.error(fault.keys, fault.message, fault.code, at_key=fault.at_key)
-    if service.get("state") == "STOPPED":
-        report.error(("state",), 'with the state "STOPPED" YARN would save the service and start nothing', "bad-value")
+    service = checked_service(document, profile, report)
     if report.failed:
         return None
 
@@ -59,6 +54,6 @@ def _role(component: dict[str, Any], service: dict[str, Any]) -> Role:
         if amount and not amount.get("unit")
     }
     request = Request(
-        cpus=int(resource.get("cpus", 1)), memory=int(resource.get("memory", 0)), gpus=extra.pop(GPU, 0), extra=extra
+        cpus=int(resource.get("cpus") or 1), memory=int(resource.get("memory", 0)), gpus=extra.pop(GPU, 0), extra=extra
     )
     return Role(name=component["name"], replicas=int(component.get("number_of_containers", 0)), request=request)

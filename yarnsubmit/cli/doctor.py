@@ -1,0 +1,48 @@
+"""The command that checks a cluster: doctor."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from yarnsubmit.cli.formats import format_document
+from yarnsubmit.cli.options import Common, Format, Settings, TextOrJson, settings_of
+from yarnsubmit.cli.terminal import say
+from yarnsubmit.errors import UsageError
+
+if TYPE_CHECKING:
+    from yarnsubmit.targets.checkup import Check
+
+
+def doctor(
+    common: Common,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A job file or Yarnfile that should fit.", readable=False)
+    ] = None,
+    settings: Settings = None,
+    output: TextOrJson = Format.text,
+) -> int:
+    """Check that the cluster can be reached and used, and that a job would fit. Starts no job."""
+    from yarnsubmit.runner.examination import examine
+
+    if output is Format.properties:
+        raise UsageError("doctor prints text or json")
+    if settings and not file:
+        raise UsageError("--set needs a job file")
+    checks = []
+    for found in examine(file, settings_of(settings), common.where, common.surroundings):
+        checks.append(found)
+        if output is Format.text and (found.state == "failed" or not common.printer.quiet):
+            say(_lines(found), result=True)
+    code = next((each.exit_code for each in checks if each.state == "failed"), 0)
+    if output is Format.json:
+        listed = [{key: value for key, value in vars(each).items() if key != "exit_code"} for each in checks]
+        say(format_document({"healthy": not code, "checks": listed}, output), result=True)
+    return code
+
+
+def _lines(check: Check) -> str:
+    cure = f"\n{'':9}cure: {check.cure}" if check.cure else ""
+    return f"{check.state:<9}{check.name}: {check.found}{cure}"

@@ -1,0 +1,211 @@
+"""Commands on native services: save, start, flex, decommission, lifetime, upgrade, finalize, cancel, diff."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from yarnsubmit.cli.formats import format_document
+from yarnsubmit.cli.options import Common, Format, Output, TextOrJson, WaitTimeout, seconds_of
+from yarnsubmit.cli.terminal import say
+from yarnsubmit.errors import UsageError
+from yarnsubmit.model.units import spell_duration
+
+if TYPE_CHECKING:
+    from yarnsubmit.model.plan import Plan
+    from yarnsubmit.targets.base import Target
+
+HELP = "Save, start, flex and upgrade native YARN services."
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The service's name.")]
+Yarnfile = Annotated[Path, typer.Argument(metavar="FILE", help="A Yarnfile.", readable=False)]
+Wait = Annotated[
+    bool, typer.Option("--wait/--detach", " /-d", help="Wait for the effect (default), or with --detach not.")
+]
+
+
+def save(common: Common, file: Yarnfile, output: Output = Format.text) -> None:
+    """Store a Yarnfile with the cluster, and start nothing."""
+    target, plan, service = _read(common, file)
+    target.admit(plan.model_copy(update={"yarnfile": service}))  # YARN itself checks sizes only at the start
+    target.services.save(service)
+    _print(common, output, plan.name, "saved")
+
+
+def start(
+    common: Common, name: Name, wait: Wait = True, wait_timeout: WaitTimeout = None, output: Output = Format.text
+) -> int:
+    """Start a saved or stopped service, and wait until it is stable or has ended."""
+    from yarnsubmit.cli.submitting import conclude
+    from yarnsubmit.runner import catalog
+    from yarnsubmit.runner.inspection import look
+    from yarnsubmit.runner.waiting import Waiter
+
+    target, timeout = _target(common, name), _timeout(wait, wait_timeout)
+    target.services.start(name)
+    run, waiter = catalog.find(target, name), Waiter(target, timeout) if wait else None
+    return conclude(common, target, waiter.wait(run) if waiter else look(target, run), output, waiter)
+
+
+def flex(
+    common: Common,
+    name: Name,
+    counts: Annotated[list[str], typer.Argument(metavar="COMPONENT=COUNT...", help="As web=3, web=+1 or web=-1.")],
+    wait: Wait = True,
+    wait_timeout: WaitTimeout = None,
+    output: Output = Format.text,
+) -> None:
+    """Change how many containers a component has."""
+    wanted = dict(pair.partition("=")[::2] for pair in counts)
+    if len(wanted) < len(counts) or not all(re.fullmatch(r"[+-]?[0-9]{1,9}", count) for count in wanted.values()):
+        raise UsageError("give each component once, as web=3, web=+1 or web=-1")
+    target, timeout = _target(common, name), _timeout(wait, wait_timeout)
+    _await(common, target, target.services.flex(name, wanted), wait, timeout, output, name, "flexed")
+
+
+def decommission(
+    common: Common,
+    name: Name,
+    instances: Annotated[list[str], typer.Argument(metavar="INSTANCE...", help="As web-1.")],
+    wait: Wait = True,
+    wait_timeout: WaitTimeout = None,
+    output: Output = Format.text,
+) -> None:
+    """Remove chosen instances for good."""
+    target, timeout = _target(common, name), _timeout(wait, wait_timeout)
+    _await(common, target, target.services.decommission(name, instances), wait, timeout, output, name, "flexed")
+
+
+def lifetime(
+    common: Common,
+    name: Name,
+    duration: Annotated[str, typer.Argument(metavar="DURATION", help="From now, as 6h.")],
+    output: Output = Format.text,
+) -> None:
+    """Set when YARN ends a running service. It holds at once."""
+    if not (seconds := seconds_of("DURATION", duration)):
+        raise UsageError(f"a lifetime is 1s or more; to end it now, run: yarnsubmit stop {name}")
+    _target(common, name).services.set_lifetime(name, seconds)
+    _print(common, output, name, f"ends in {spell_duration(seconds)}")
+
+
+def upgrade(
+    common: Common,
+    file: Yarnfile,
+    keep_open: Annotated[bool, typer.Option("--keep-open", help="Leave it to `finalize` or `cancel`.")] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A component or instance; implies --keep-open. Repeatable.")
+    ] = None,
+    wait: Wait = True,
+    wait_timeout: WaitTimeout = None,
+    output: Output = Format.text,
+) -> None:
+    """Bring a running service to a Yarnfile that has a new `version`."""
+    timeout, keep_open = _timeout(wait, wait_timeout), keep_open or bool(only)
+    target, plan, service = _read(common, file)
+    effect = target.services.upgrade(service, only or (), keep_open=keep_open)
+    _await(common, target, effect, wait, timeout, output, plan.name, "upgraded" + ", not finalized" * keep_open)
+
+
+def finalize(
+    common: Common, name: Name, wait: Wait = True, wait_timeout: WaitTimeout = None, output: Output = Format.text
+) -> None:
+    """End an open upgrade, and keep the new version."""
+    target, timeout = _target(common, name), _timeout(wait, wait_timeout)
+    _await(common, target, target.services.finalize(name), wait, timeout, output, name, "finalized")
+
+
+def cancel(
+    common: Common, name: Name, wait: Wait = True, wait_timeout: WaitTimeout = None, output: Output = Format.text
+) -> None:
+    """End an open upgrade, and go back to the old version."""
+    target, timeout = _target(common, name), _timeout(wait, wait_timeout)
+    _await(common, target, target.services.cancel(name), wait, timeout, output, name, "rolled back")
+
+
+def diff(
+    common: Common,
+    file: Yarnfile,
+    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit with 1 if they differ.")] = False,
+    output: TextOrJson = Format.text,
+) -> int:
+    """Show how a Yarnfile differs from its service: - is the service, + the file."""
+    if output is Format.properties:
+        raise UsageError("service diff prints text or json")
+    target, plan, service = _read(common, file)
+    found = target.services.differences(service)
+    sides = ((sign, each.key, value) for each in found for sign, value in (("-", each.service), ("+", each.file)))
+    if output is Format.json:
+        say(format_document([vars(each) for each in found], output), result=True)
+    elif found:
+        lines = (
+            f"{sign} {key}: {json.dumps(value, ensure_ascii=False)}" for sign, key, value in sides if value is not None
+        )
+        say("\n".join(lines), result=True)
+    else:
+        common.printer.note(f"{plan.name} is as {file} says")
+    return int(exit_code and bool(found))
+
+
+COMMANDS: dict[str, Callable[..., int | None]] = {
+    command.__name__: command
+    for command in (save, start, flex, decommission, lifetime, upgrade, finalize, cancel, diff)
+}
+
+
+def _read(common: Common, file: Path) -> tuple[Target, Plan, dict[str, Any]]:
+    from yarnsubmit.loading.document import read_document
+    from yarnsubmit.runner.operations import connect
+    from yarnsubmit.runner.preparation import prepare
+    from yarnsubmit.runner.services import require_native
+
+    if (document := read_document(file)).kind != "yarnfile":
+        raise UsageError(f"{file} is no Yarnfile, since it has no `components`; a job file goes to `yarnsubmit submit`")
+    choice, target = connect(common.where, common.surroundings, document)
+    plan = prepare(document, {}, choice, target, None).plan
+    require_native(target, plan.name)
+    return target, plan, {key: value for key, value in (plan.yarnfile or {}).items() if key not in ("state", "id")}
+
+
+def _target(common: Common, name: str) -> Target:
+    from yarnsubmit.runner.services import require_native
+
+    if common.where.queue:
+        raise UsageError("--queue changes nothing here: a service keeps the queue that it was saved with")
+    require_native(target := common.target(), name)
+    return target
+
+
+def _timeout(wait: bool, spelled: str | None) -> int | None:
+    if spelled and not wait:
+        raise UsageError("--wait-timeout has no effect with --detach; leave one out")
+    return None if spelled is None else seconds_of("--wait-timeout", spelled)
+
+
+def _await(
+    common: Common,
+    target: Target,
+    effect: Callable[[], str | None],
+    wait: bool,
+    timeout: int | None,
+    output: Format,
+    name: str,
+    result: str,
+) -> None:
+    from yarnsubmit.runner.services import await_effect
+
+    if wait:
+        await_effect(target, effect, timeout)
+    _print(common, output, name, result if wait else "is changing")
+
+
+def _print(common: Common, output: Format, name: str, result: str) -> None:
+    if output is not Format.text:
+        say(format_document({"name": name, "result": result}, output), result=True)
+    elif not common.printer.quiet:
+        say(f"{name} {result}", result=True)

@@ -1,0 +1,1 @@
+"""Yarnfiles, TFJobs and Arena command lines, as job files."""

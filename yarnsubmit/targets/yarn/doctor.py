@@ -1,0 +1,239 @@
+"""`doctor` on YARN. What a daemon is set to comes from the daemon: an edge node's files may be out of date."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from yarnsubmit.errors import CredentialsError, RefusedError, UnreachableError, YarnsubmitError
+from yarnsubmit.loading.report import suggestion
+from yarnsubmit.model.plan import Plan
+from yarnsubmit.model.scalars import quoted
+from yarnsubmit.model.units import spell_size
+from yarnsubmit.targets.checkup import Check, Doubt, Untold, check
+from yarnsubmit.targets.yarn.admission import check_principal
+from yarnsubmit.targets.yarn.hadoop.connection import Hadoop
+from yarnsubmit.targets.yarn.hadoop.login import Server
+from yarnsubmit.targets.yarn.hadoop.reply import Json
+from yarnsubmit.targets.yarn.models import GPU
+from yarnsubmit.targets.yarn.places import FOLDER
+from yarnsubmit.targets.yarn.yarnfiles.reading import parts
+
+if TYPE_CHECKING:
+    from yarnsubmit.model.profile import Profile
+
+_MOST_NODES = 10
+_HANDLER = "yarn.resourcemanager.placement-constraints.handler"
+_EXECUTOR = "yarn.nodemanager.container-executor.class"
+_RUNTIMES = "yarn.nodemanager.runtime.linux.allowed-runtimes"
+
+
+@dataclass
+class Doctor:
+    profile: Profile
+    connect: Callable[[], Hadoop]
+    plan: Plan | None
+    _managers: dict[str, Json] = field(default_factory=dict)
+
+    def checks(self) -> Iterator[Check]:
+        """They end at a failure that every later one would only repeat."""
+        yield (found := check("configuration", self._configuration))
+        if found.state == "failed":
+            return
+        answers = [check(f"resource manager {each}", partial(self._manager, each)) for each in self._addresses]
+        if not (active := self._active()):
+            denied = [each for each in answers if each.exit_code == CredentialsError.exit_code]
+            yield from [replace(denied[0], name="login")] if denied else answers
+            if all(each.state == "ok" for each in answers):
+                cure = "list every ResourceManager in resource_managers, or wait for the failover"
+                yield Check("active resource manager", "failed", "there is none", cure, UnreachableError.exit_code)
+            return
+        yield (found := check("login", self._login))
+        for each in answers:  # jobs run while one is down, but would not outlive a failover
+            yield each if each.state == "ok" else Check(each.name, "warning", each.found, each.cure)
+        if found.state == "failed":
+            return
+        settings = self._hadoop.daemons.settings(Server.RESOURCE_MANAGER, active)
+        probes: dict[str, Callable[[], str]] = {
+            "services api": self._services_api,
+            "service principal": self._principal,
+            "webhdfs": self._webhdfs,
+            "nodes": self._node_managers,
+            "log aggregation": partial(self._aggregation, settings),
+            "history server": self._history,
+            "queue": self._queue,
+            "largest container": self._largest,
+            "gpus": self._gpus,
+            "partitions": self._partitions,
+            "placement handler": partial(self._handler, settings),
+            "docker": self._docker,
+        }
+        yield from (check(name, probe) for name, probe in probes.items())
+
+    @cached_property
+    def _hadoop(self) -> Hadoop:
+        return self.connect()
+
+    @property
+    def _addresses(self) -> tuple[str, ...]:
+        return self._hadoop.site.resource_managers
+
+    def _configuration(self) -> str:
+        source = "the profile or the options" if self.profile.resource_managers else "Hadoop's configuration"
+        return f"{', '.join(self._addresses)}, from {source}"
+
+    def _manager(self, address: str) -> str:
+        info = self._managers[address] = self._hadoop.daemons.manager(address)
+        return f"{str(info.get('haState', 'active')).lower()}, Hadoop {info.get('hadoopVersion')}"
+
+    def _active(self) -> str | None:
+        return next((at for at, info in self._managers.items() if info.get("haState", "ACTIVE") == "ACTIVE"), None)
+
+    def _login(self) -> str:
+        return f"as {self._hadoop.user()}, {'with' if self._hadoop.secure() else 'without'} Kerberos"
+
+    def _services_api(self) -> str:
+        self._hadoop.rm.check_services_api()
+        return "served"
+
+    def _principal(self) -> str:
+        given = self.profile.kerberos
+        own = [(given.principal, given.keytab) if given else (None, None)]
+        logins = [(step.principal, step.keytab) for step in self.plan.steps] if self.plan else own
+        for principal, keytab in logins:
+            check_principal(principal, keytab, self._hadoop)
+        return logins[0][0] or "none is needed"
+
+    def _webhdfs(self) -> str:
+        if (hdfs := self._hadoop.hdfs) is None:
+            raise Doubt(
+                f"no address is known ({self._hadoop.site.webhdfs_missing}), so runs have no record and can have only "
+                "one replica; set `webhdfs` in the profile"
+            )
+        folder = f"{hdfs.home()}/{FOLDER}"
+        hdfs.mkdirs(folder)
+        hdfs.create_once(path := f"{folder}/doctor-{os.urandom(6).hex()}", b"?")
+        try:
+            hdfs.read(path)
+        finally:
+            hdfs.delete(path)
+        return f"wrote and read a file in {folder}"
+
+    @cached_property
+    def _nodes(self) -> list[str]:
+        scheme = self._addresses[0].partition(":")[0]
+        running = (node for node in self._hadoop.rm.nodes() if node.get("state") == "RUNNING")
+        return sorted(f"{scheme}://{node.get('nodeHTTPAddress')}" for node in running)
+
+    @property
+    def _some_nodes(self) -> list[str]:
+        """Spread over the list, since nodes of one kind tend to be named alike."""
+        return self._nodes[:: len(self._nodes) // _MOST_NODES + 1]
+
+    def _node_managers(self) -> str:
+        if not self._nodes:
+            raise RefusedError("no NodeManager is running, so no job can start; ask an administrator")
+        if not self._hadoop.logs.live:
+            raise Doubt("NodeManagers do not take this login, so logs come only after the end; use Kerberos")
+        for node in self._some_nodes:
+            try:
+                self._hadoop.daemons.node(node)
+            except YarnsubmitError as error:
+                raise Doubt(f"{error}. Until then, its logs come only after a job's end") from None
+        return f"{len(self._nodes)} running, and the {len(self._some_nodes)} that were asked serve logs"
+
+    @staticmethod
+    def _aggregation(settings: dict[str, str]) -> str:
+        if _setting(settings, "yarn.log-aggregation-enable").lower() != "true":
+            raise Doubt("logs vanish from the nodes after a few hours; have yarn.log-aggregation-enable set to true")
+        return "on"
+
+    def _history(self) -> str:
+        if not (address := self._hadoop.site.history_server):
+            if self._hadoop.hdfs:
+                return "none is known, so logs are read from HDFS after the end"
+            raise Doubt("none is known, so logs cannot be read after the end; set `history_server` in the profile")
+        try:
+            self._hadoop.daemons.history(address)
+        except YarnsubmitError as error:
+            raise Doubt(f"{error}. Until then, logs after the end must come from HDFS") from None
+        return address
+
+    def _queue(self) -> str:
+        if not (known := self._hadoop.rm.queues()):
+            raise Untold("the scheduler lists no queues")
+        wanted = {step.queue for step in self.plan.steps} if self.plan else {self.profile.queue}
+        names = {name for queue in known for name in (queue, queue.rpartition(".")[2])}
+        mapped = {rule.queue for rule in self.profile.nodes.values()}
+        for queue in sorted(filter(None, wanted | mapped)):
+            if queue.rpartition(".")[2] not in names:
+                cure = suggestion(queue, names) or "; correct `queue`"
+                raise RefusedError(f"there is no queue {quoted(queue)}{cure}")
+        return ", ".join(sorted(queue or "the cluster's default" for queue in wanted))
+
+    @cached_property
+    def _maximum(self) -> dict[str, int]:
+        return self._hadoop.rm.maximum()
+
+    def _largest(self) -> str:
+        return f"{spell_size(self._maximum.get('memory-mb', 0))} and {self._maximum.get('vcores')} cores"
+
+    def _gpus(self) -> str:
+        if most := self._maximum.get(GPU):
+            return f"{GPU}, at most {most} for one container"
+        fault = RefusedError if self.plan and any(role.request.gpus for _, role in self.plan.roles()) else Doubt
+        if GPU in self._maximum:
+            raise fault("no node that is up has one; ask an administrator to turn on the NodeManagers' GPU plugin")
+        raise fault(f"this cluster does not count them; ask an administrator to add {GPU} to yarn.resource-types")
+
+    def _partitions(self) -> str:
+        known = sorted(str(row.get("name")) for row in self._hadoop.rm.partitions())
+        for label, rule in self.profile.nodes.items():
+            if rule.partition and rule.partition not in known:
+                cure = suggestion(rule.partition, known) or "; correct `nodes` in the profile"
+                raise RefusedError(
+                    f"{label} stands for the partition {quoted(rule.partition)}, which is not there{cure}"
+                )
+        return ", ".join(known) or "none"
+
+    def _handler(self, settings: dict[str, str]) -> str:
+        handler = _setting(settings, _HANDLER)
+        constrained = any(part.constraints() for part in parts((self.plan and self.plan.yarnfile) or {}))
+        if handler == "disabled" and (self.profile.placement_constraints or constrained):
+            raise RefusedError(
+                f"there is none, so a job with a placement constraint would wait for good; have {_HANDLER} set to "
+                "scheduler, or map labels to queues and remove `placement_constraints` from the profile"
+            )
+        return "none, and the profile counts on none" if handler == "disabled" else handler
+
+    def _docker(self) -> str:
+        if self.profile.runtime == "process":
+            return "not needed: the profile has `runtime: process`"
+        lacking = [node for node in self._some_nodes if not self._runs_docker(node)]
+        if not lacking:
+            return f"the {len(self._some_nodes)} nodes that were asked are set up for it"
+        is_needed = self.profile.runtime == "docker" if self.plan is None else _has_image(self.plan)
+        raise (RefusedError if is_needed else Doubt)(
+            f"{len(lacking)} of the {len(self._some_nodes)} nodes that were asked would not run an image, as "
+            f"{lacking[0]}; have {_EXECUTOR} set to LinuxContainerExecutor and docker added to {_RUNTIMES}, or set "
+            "`runtime: process` in the profile and give jobs an `environment`"
+        )
+
+    def _runs_docker(self, node: str) -> bool:
+        settings = self._hadoop.daemons.settings(Server.NODE_MANAGER, node) if self._hadoop.logs.live else {}
+        runtimes = [name.strip() for name in _setting(settings, _RUNTIMES).lower().split(",")]
+        return "docker" in runtimes and not _setting(settings, _EXECUTOR).endswith("DefaultContainerExecutor")
+
+
+def _setting(settings: dict[str, str], name: str) -> str:
+    if name not in settings:
+        raise Untold(f"the daemon does not show us its settings; ask an administrator for {name}")
+    return settings[name]
+
+
+def _has_image(plan: Plan) -> bool:
+    native = any(part.kind == "DOCKER" for part in parts(plan.yarnfile or {}))
+    return native or any(role.image for _, role in plan.roles())

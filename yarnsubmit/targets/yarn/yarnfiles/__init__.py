@@ -1,0 +1,1 @@
+"""Native Yarnfiles: checking them, planning them, and working on their services."""
