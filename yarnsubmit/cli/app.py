@@ -16,7 +16,7 @@ from yarnsubmit.cli.options import Common, with_common_options
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import InvalidError, YarnsubmitError
 
-# Where each command is, in this package. A group's module has `HELP` and `COMMANDS`.
+# Where each command is, in this package. A group's module has `HELP` and `COMMANDS`, and may have a class `Group`.
 _COMMANDS = {
     "init": "files.init",
     "validate": "files.validate",
@@ -31,9 +31,10 @@ _COMMANDS = {
     "prune": "runs.prune",
     "tensorboard": "submitting.tensorboard",
     "doctor": "doctor.doctor",
+    "import": "importing.import_file",
     "schema": "files.schema",
 }
-_GROUPS = {"volume": "volumes", "service": "service"}
+_GROUPS = {"volume": "volumes", "service": "service", "arena": "arena"}
 
 
 def build(only: str | None = None) -> typer.Typer:
@@ -54,7 +55,8 @@ def build(only: str | None = None) -> typer.Typer:
     for name, home in _GROUPS.items():
         if only in (None, name):
             members = import_module(f"{__package__}.{home}")
-            group = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=members.HELP)
+            kind = getattr(members, "Group", None)
+            group = typer.Typer(cls=kind, no_args_is_help=True, rich_markup_mode=None, help=members.HELP)
             for member, command in members.COMMANDS.items():
                 _add(group, member, command)
             app.add_typer(group, name=name)

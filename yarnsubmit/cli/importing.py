@@ -1,0 +1,34 @@
+"""The command `import`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yarnsubmit.cli.options import Offline
+from yarnsubmit.cli.terminal import write
+from yarnsubmit.errors import UsageError
+
+
+def import_file(
+    common: Offline,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A Yarnfile or a TFJob.", readable=False)],
+    entrypoint: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="What the image's ENTRYPOINT runs; it becomes the `command`.")
+    ] = None,
+) -> None:
+    """Print a Yarnfile or a TFJob as a job file, and name all that it cannot carry over."""
+    import shlex
+
+    from yarnsubmit.importers import files
+
+    try:
+        words = None if entrypoint is None else shlex.split(entrypoint)
+    except ValueError as error:
+        raise UsageError(f"--entrypoint: {str(error).lower()}") from None
+    text, notes = files.import_file(file, words)
+    for note in notes:
+        common.printer.problem(str(note))
+    write(text.encode(), result=True)
