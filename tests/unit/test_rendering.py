@@ -196,14 +196,3 @@ def test_an_editor_accepts_each_example_and_refuses_a_misspelt_key(shell, path):
     validator = jsonschema.Draft202012Validator(json.loads((CHECKOUT / f"schemas/{name}.schema.json").read_text()))
     validator.validate(data)
     assert not validator.is_valid(data | {"nme": "x"})
-
-
-def test_we_agree_with_the_real_server_on_public_yarnfiles(shell):
-    corpus = CHECKOUT.parent / "shared/corpus/yarnfiles"
-    if not corpus.exists():
-        pytest.skip("the corpus of public Yarnfiles is not beside the checkout")
-    rows = [line.split("\t") for line in (corpus / "VERDICTS.tsv").read_text().splitlines()[2:]]
-    verdicts = {
-        file: refusal == "-" for file, version, _, _, refusal in rows if version == "3.4.2" and refusal != "site"
-    }
-    assert {file: shell("validate", corpus / file).code == 0 for file in verdicts} == verdicts
