@@ -1,9 +1,11 @@
 PYTHON ?= python3
 JOBS ?= 6
+DIST ?= dist
+EXTRAS ?=
 BIN := .venv/bin
 TENSORFLOW := $(CURDIR)/.venv-tensorflow
 
-.PHONY: demo demo-yarn test test-quick lint schemas bench
+.PHONY: demo demo-yarn test test-quick test-release lint schemas bench dist
 
 demo: .venv/installed .venv-tensorflow/installed
 	PATH="$(TENSORFLOW)/bin:$$PATH" $(BIN)/yarnsubmit submit specs/digits.yaml --target local
@@ -15,7 +17,10 @@ test: .venv/installed-dev .venv-tensorflow/installed
 	$(BIN)/pytest -n $(JOBS) --dist worksteal
 
 test-quick: .venv/installed-dev
-	$(BIN)/pytest -n 2 -m "not cluster and not tensorflow"
+	$(BIN)/pytest -n 2 -m "not cluster and not tensorflow and not release"
+
+test-release: .venv/installed-dev
+	$(BIN)/pytest -m release
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -30,15 +35,27 @@ schemas: .venv/installed
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
 
+# The single file holds compiled wheels, so it is for this minor version of $(PYTHON).
+dist:
+	rm -rf "$(DIST)/tools" "$(DIST)/wheels"
+	$(PYTHON) -m venv "$(DIST)/tools"
+	"$(DIST)/tools/bin/pip" install --quiet --no-compile "pex>=2.100"
+	"$(DIST)/tools/bin/pip" wheel --quiet --wheel-dir "$(DIST)/wheels" ".$(if $(EXTRAS),[$(EXTRAS)])"
+	PEX_ROOT="$(DIST)/tools/cache" "$(DIST)/tools/bin/pex" "yarnsubmit$(if $(EXTRAS),[$(EXTRAS)])" \
+		--pre-resolved-dists "$(DIST)/wheels" --script yarnsubmit --venv --sh-boot --output-file "$(DIST)/yarnsubmit" \
+		--interpreter-constraint "$$($(PYTHON) -c 'import sys; print("==%d.%d.*" % sys.version_info[:2])')"
+	rm -rf "$(DIST)/tools"
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
 # The Kerberos extra is compiled against MIT's headers. Without them its tests skip, and say why.
+# Optimising the generated C takes minutes, and no test would notice.
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev,kubernetes]"
-	if $(BIN)/python -m tests.testbed.headers; then $(BIN)/pip install --quiet --editable ".[kerberos]"; fi
+	if $(BIN)/python -m tests.testbed.headers; then CFLAGS="-O0 -g0" $(BIN)/pip install --quiet --editable ".[kerberos]"; fi
 	touch $@
 
 .venv-tensorflow/installed: specs/digits/requirements.txt

@@ -68,7 +68,7 @@ class Link:
         self.is_open = True
         self.last_heard = time.monotonic()
         self._loop, self._socket = loop, sock
-        self._received = self._unsent = b""
+        self._received, self._unsent = bytearray(), b""
         self._longest_line = 2048
         self._missed_beats = 0
         sock.setblocking(False)
@@ -124,9 +124,14 @@ class Link:
         except OSError:
             data = b""
         self._missed_beats, self.last_heard = 0, time.monotonic()
-        *lines, self._received = (self._received + data).split(b"\n")
+        self._received += data
+        lines = []
+        if b"\n" in data:  # or a long line would be copied once for each of its pieces
+            *lines, self._received = self._received.split(b"\n")
         for line in lines:
             try:
+                if len(line) > self._longest_line:
+                    raise ValueError("too long")
                 message = json.loads(line.decode())
                 is_beat = message["kind"] == "beat"
             except (ValueError, TypeError, KeyError, RecursionError):

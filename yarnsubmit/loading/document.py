@@ -87,8 +87,8 @@ def _parse(text: str, named_json: bool, repeats: list[Malformed]) -> Node:
     if text.strip() and (named_json or text.lstrip().startswith("{")):
         try:
             return read_json(text, repeats)
-        except Malformed:
-            if named_json:
+        except Malformed as fault:
+            if named_json or fault.code == "limit":
                 raise
     from yarnsubmit.loading.yaml_reader import read_yaml
 

@@ -11,7 +11,7 @@ from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.references import Names, prefixed
 from yarnsubmit.loading.report import Report, suggestion
 from yarnsubmit.loading.tree import Keys
-from yarnsubmit.model.job import JOB_VERSION, Job
+from yarnsubmit.model.job import JOB_VERSION, MOST_STEPS, Job
 from yarnsubmit.model.scalars import Bare, is_null, quoted
 
 _PER_ROLE = ("command", "args", "env", "workdir")
@@ -32,6 +32,9 @@ def bind_job(
     """`settings` are the values of `--set`. `site` is None when no profile is in use."""
     data = document.data()
     check_version(data, JOB_VERSION, report)
+    if isinstance(steps := data.get("steps"), list) and len(steps) > MOST_STEPS:
+        report.error(("steps",), f"{len(steps)} steps are over the limit of {MOST_STEPS}", "limit")
+        return None
     names = Names(
         {**prefixed("site", site or {}), "run.id": run_id},
         {**_NOT_YET, "params": "one parameter cannot refer to another"},

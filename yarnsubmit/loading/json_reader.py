@@ -6,11 +6,12 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import count
 
-from yarnsubmit.loading.tree import DEEPEST, Malformed, Node, Place, too_deep
+from yarnsubmit.loading.tree import DEEPEST, MOST_VALUES, TOO_MUCH, Malformed, Node, Place, too_deep
 from yarnsubmit.model.scalars import Bare
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]|[^\s\[\]{}:,"]+', re.DOTALL)
+_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]|[^\s\[\]{}:,"]+', re.DOTALL)
 
 
 def read_json(text: str, repeats: list[Malformed]) -> Node:
@@ -28,6 +29,8 @@ def read_json(text: str, repeats: list[Malformed]) -> Node:
         here = place(token.start())
         if depth > DEEPEST:
             raise too_deep(here)
+        if next(numbers) > MOST_VALUES:
+            raise Malformed(here, f"the file holds {TOO_MUCH}", "limit")
         if token[0] == "[":
             return Node(list(children(depth)), here)
         if token[0] == "{":
@@ -45,7 +48,7 @@ def read_json(text: str, repeats: list[Malformed]) -> Node:
         raise Malformed(place(error.pos), f"not valid JSON: {_cause(error)}") from None
     except RecursionError:
         raise too_deep((1, 1)) from None
-    tokens = _TOKEN.finditer(text)
+    tokens, numbers = _TOKEN.finditer(text), count(1)
     return node(next(tokens), 0)
 
 

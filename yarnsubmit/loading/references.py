@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from yarnsubmit.loading.report import Report, listing, nearest, suggestion
-from yarnsubmit.loading.tree import Keys
+from yarnsubmit.loading.tree import MOST_CHARACTERS, MOST_VALUES, TOO_MUCH, Keys
 from yarnsubmit.model.scalars import quoted
 
 LONGEST_VALUE = 2**20
@@ -23,6 +23,22 @@ class Value:
     written: str
 
 
+@dataclass
+class Growth:
+    """What one job has grown to. References, roles and steps each multiply what was written."""
+
+    values: int = 0
+    characters: int = 0
+
+    def add(self, values: int, characters: int, keys: Keys, report: Report) -> None:
+        self.values += values
+        self.characters += characters
+        if self.values > MOST_VALUES or self.characters > MOST_CHARACTERS:
+            message = f"the job, with its references filled in and its settings inherited, holds {TOO_MUCH}"
+            report.error(keys, message, "limit")
+            report.raise_if_failed()
+
+
 @dataclass(frozen=True)
 class Names:
     """What can be looked up at one place of a file."""
@@ -30,6 +46,7 @@ class Names:
     values: Mapping[str, str]
     elsewhere: Mapping[str, str]  # a name or its first part, to why it has no value here
     unchecked: tuple[str, ...] = ()  # first parts whose values we cannot know
+    growth: Growth = field(default_factory=Growth)  # shared by all the copies that are made for one job
 
     def split(self, template: str, keys: Keys, report: Report) -> list[str | Value] | None:
         """The template's own text and the values, in order. None if a name is unknown, which is then reported."""
@@ -46,7 +63,9 @@ class Names:
                 unknown.add(name)
                 self._report(name, match[0], keys, report)
         pieces.append(template[end:])
-        if sum(len(piece.text) for piece in pieces if isinstance(piece, Value)) > LONGEST_VALUE:
+        filled = sum(len(piece.text) for piece in pieces if isinstance(piece, Value))
+        self.growth.add(1 + template.count("${{"), len(template) + min(filled, LONGEST_VALUE), keys, report)
+        if filled > LONGEST_VALUE:
             report.error(keys, f"with its references filled in, this is over {LONGEST_VALUE // 2**20} MiB", "limit")
             return None
         return None if unknown else pieces

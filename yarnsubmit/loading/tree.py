@@ -11,6 +11,12 @@ Keys = tuple[str | int, ...]
 Place = tuple[int, int]  # line and column, from 1
 
 DEEPEST = 50
+LONGEST_KEY = 1024  # messages repeat the keys that lead to a value
+MOST_VALUES = 100_000
+MOST_CHARACTERS = 8 * 2**20
+MOST_PROBLEMS = 1000
+TOO_MUCH = f"more than {MOST_VALUES} values or {MOST_CHARACTERS // 2**20} MiB of text"
+TOO_MANY_PROBLEMS = f"there are more than {MOST_PROBLEMS} problems; correct these to see the rest"
 
 
 class Malformed(Exception):
@@ -45,7 +51,11 @@ class Node:
 
     def put(self, key: str, place: Place, node: Node, repeats: list[Malformed]) -> None:
         assert isinstance(self.value, dict)
+        if len(key) > LONGEST_KEY:
+            raise Malformed(place, f"the key {quoted(key)} is over {LONGEST_KEY} characters long", "limit")
         if key in self.value:
+            if len(repeats) >= MOST_PROBLEMS:
+                raise Malformed(place, TOO_MANY_PROBLEMS, "limit")
             message = f"repeated key {quoted(key)}; it is already on line {self.key_places[key][0]}"
             repeats.append(Malformed(place, message, "repeated-key"))
         else:

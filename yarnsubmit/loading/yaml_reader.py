@@ -7,11 +7,9 @@ from collections.abc import Iterator
 
 import yaml
 
-from yarnsubmit.loading.tree import DEEPEST, Malformed, Node, Place, too_deep
+from yarnsubmit.loading.tree import DEEPEST, MOST_CHARACTERS, MOST_VALUES, TOO_MUCH, Malformed, Node, Place, too_deep
 from yarnsubmit.model.scalars import Bare
 
-MOST_NODES = 100_000
-MOST_CHARACTERS = 8 * 2**20
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 
 
@@ -30,6 +28,8 @@ def read_yaml(text: str, repeats: list[Malformed]) -> Node:
 def _explain(error: yaml.MarkedYAMLError, text: str) -> Malformed:
     mark = error.problem_mark or error.context_mark
     line, column = (mark.line, mark.column) if mark else (0, 0)
+    if "nesting depth" in str(error.problem):  # the scanner reads ahead, and may reach its own limit first
+        return too_deep((line + 1, column + 1))
     lines = text.split("\n")
     source = "".join(lines[line : line + 1])
     message = f"not valid YAML: {error.problem}"
@@ -74,9 +74,8 @@ class _Reader:
         self._deepest = max(self._deepest, depth)
         if depth > DEEPEST:
             raise too_deep(place)
-        if self._nodes > MOST_NODES or self._characters > MOST_CHARACTERS:
-            limits = f"{MOST_NODES} values or {MOST_CHARACTERS // 2**20} MiB of text"
-            raise Malformed(place, f"the file, with its aliases expanded, holds more than {limits}", "limit")
+        if self._nodes > MOST_VALUES or self._characters > MOST_CHARACTERS:
+            raise Malformed(place, f"the file, with its aliases expanded, holds {TOO_MUCH}", "limit")
 
     def _node(self, event: yaml.Event, depth: int) -> Node:
         assert isinstance(event, yaml.NodeEvent)

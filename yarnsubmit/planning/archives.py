@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 import tarfile
 from collections.abc import Iterator
@@ -16,28 +17,28 @@ from yarnsubmit.loading.tree import Malformed
 
 IGNORE_FILE = ".yarnsubmitignore"
 MOST_FILES = 200_000
+MOST_BYTES = 64 * 2**30
+DEEPEST = 100
+LARGEST_IGNORE_FILE = 64 * 2**10
 CHUNK = 2**20
+_CURE = f"list what the job does not need in {IGNORE_FILE}"
 _ALWAYS_IGNORED = (".git", "__pycache__/")
 _TIME = 946684800  # not 0: zip, and so pip, refuses files from before 1980
 
 
 def tar_stream(folder: Path, *, links_may_leave: bool) -> Iterator[bytes]:
     """Links are followed: what they point to is not on the node."""
-    entries = []
-    for entry in _walk(folder, "", _ignored(folder), None if links_may_leave else folder.resolve(), frozenset()):
-        entries.append(entry)
-        if len(entries) > MOST_FILES:
-            raise InvalidError(
-                f"{folder} holds over {MOST_FILES} files; list what the job does not need in {IGNORE_FILE}"
-            )
-    for name, status in entries:
+    names = list(_Listing(folder, links_may_leave=links_may_leave).names())
+    statuses = ((folder / name).stat() for name in names)
+    facts = [(status.st_mode, 0 if stat.S_ISDIR(status.st_mode) else status.st_size) for status in statuses]
+    if sum(size for _, size in facts) > MOST_BYTES:
+        raise InvalidError(f"{folder} holds over {MOST_BYTES >> 30} GiB; put data on a volume, and {_CURE}")
+    for name, (mode, size) in zip(names, facts, strict=True):
         header = tarfile.TarInfo(name)
-        header.mtime = _TIME
-        header.mode = 0o755 if status.st_mode & stat.S_IXUSR else 0o644
-        if stat.S_ISDIR(status.st_mode):
+        header.mtime, header.size = _TIME, size
+        header.mode = 0o755 if mode & stat.S_IXUSR else 0o644
+        if stat.S_ISDIR(mode):
             header.type = tarfile.DIRTYPE
-        else:
-            header.size = status.st_size
         yield header.tobuf(tarfile.PAX_FORMAT, "utf-8", "surrogateescape")
         if header.size:
             yield from file_stream(folder / name, header.size)
@@ -55,30 +56,51 @@ def file_stream(path: Path, size: int) -> Iterator[bytes]:
 
 
 def _ignored(folder: Path) -> GitIgnoreSpec:
-    path = folder / IGNORE_FILE
+    path, raw = folder / IGNORE_FILE, b""
+    if path.exists():
+        with path.open("rb") as file:
+            raw = file.read(LARGEST_IGNORE_FILE + 1)
+    if len(raw) > LARGEST_IGNORE_FILE:
+        raise InvalidError(f"{path} is over the limit of {LARGEST_IGNORE_FILE >> 10} KiB")
     try:
-        lines = decode(path.read_bytes()).split("\n") if path.exists() else []
-        return GitIgnoreSpec.from_lines([*_ALWAYS_IGNORED, *lines])
-    except (Malformed, ValueError) as error:
+        return GitIgnoreSpec.from_lines([*_ALWAYS_IGNORED, *decode(raw).split("\n")])
+    except (Malformed, ValueError, re.error) as error:
         raise InvalidError(f"{path}: {error}") from None
 
 
-def _walk(
-    root: Path, prefix: str, ignored: GitIgnoreSpec, boundary: Path | None, above: frozenset[tuple[int, int]]
-) -> Iterator[tuple[str, os.stat_result]]:
-    here = (root / prefix).stat()
-    if (identity := (here.st_dev, here.st_ino)) in above:
-        raise InvalidError(f"the link {root / prefix} leads to a folder that holds it; list it in {IGNORE_FILE}")
-    for entry in sorted(os.scandir(root / prefix), key=lambda entry: os.fsencode(entry.name)):
-        name = prefix + entry.name + "/" * entry.is_dir()
-        if ignored.match_file(name):
-            continue
-        if not entry.is_dir() and not entry.is_file():
-            raise InvalidError(
-                f"{entry.path} is a broken link or no ordinary file; remove it or list it in {IGNORE_FILE}"
-            )
-        if boundary and entry.is_symlink() and not Path(entry.path).resolve().is_relative_to(boundary):
-            raise InvalidError(f"the link {name} leads out of the repository; list it in {IGNORE_FILE}")
-        yield name, entry.stat()
-        if entry.is_dir():
-            yield from _walk(root, name, ignored, boundary, above | {identity})
+class _Listing:
+    """The names to send, in a fixed order. A folder's name ends in a slash."""
+
+    def __init__(self, root: Path, *, links_may_leave: bool) -> None:
+        self._root, self._ignored = root, _ignored(root)
+        self._boundary = None if links_may_leave else root.resolve()
+        self._count = 0
+
+    def names(self, prefix: str = "", above: tuple[tuple[int, int], ...] = ()) -> Iterator[str]:
+        folder = self._root / prefix
+        here = folder.stat()
+        if (identity := (here.st_dev, here.st_ino)) in above:
+            raise InvalidError(f"the link {folder} leads to a folder that holds it; list it in {IGNORE_FILE}")
+        if len(above) > DEEPEST:
+            raise InvalidError(f"{self._root} is more than {DEEPEST} levels deep; {_CURE}")
+        for name in sorted(self._inside(folder, prefix), key=lambda name: os.fsencode(name.removesuffix("/"))):
+            yield name
+            if name.endswith("/"):
+                yield from self.names(name, (*above, identity))
+
+    def _inside(self, folder: Path, prefix: str) -> Iterator[str]:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                name = prefix + entry.name + "/" * entry.is_dir()
+                if self._ignored.match_file(name):
+                    continue
+                if not entry.is_file() and not entry.is_dir():
+                    raise InvalidError(
+                        f"{entry.path} is a broken link or no ordinary file; remove it or list it in {IGNORE_FILE}"
+                    )
+                if self._boundary and entry.is_symlink() and not Path(entry).resolve().is_relative_to(self._boundary):
+                    raise InvalidError(f"the link {name} leads out of the repository; list it in {IGNORE_FILE}")
+                self._count += 1
+                if self._count > MOST_FILES:
+                    raise InvalidError(f"{self._root} holds over {MOST_FILES} files; {_CURE}")
+                yield name

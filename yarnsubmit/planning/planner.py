@@ -12,7 +12,7 @@ from yarnsubmit.loading.choice import Choice
 from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.jobs import bind_job
 from yarnsubmit.loading.report import Report
-from yarnsubmit.model.job import MOST_STEPS, Job, Stage, Task
+from yarnsubmit.model.job import Job, Stage, Task
 from yarnsubmit.model.plan import Plan, Step, later
 from yarnsubmit.model.scalars import quoted, without_credentials
 from yarnsubmit.planning.names import NO_RUN_ID, run_name
@@ -76,9 +76,6 @@ def plan_job(
 
 def _plan_steps(job: Job, planner: RolePlanner, choice: Choice | None, report: Report) -> Iterator[tuple[Step, Report]]:
     steps = job.steps or ()
-    if len(steps) > MOST_STEPS:
-        report.error(("steps",), f"{len(steps)} steps are over the limit of {MOST_STEPS}", "limit")
-        return
     if all(step.skip for step in steps):
         report.error(("steps",), "there is no step to run: none is listed, or all are skipped", "no-command")
     if job.outputs:

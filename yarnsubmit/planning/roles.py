@@ -18,6 +18,7 @@ from yarnsubmit.planning.volumes import Volumes, warn_of_mount_paths
 
 T = TypeVar("T", bound=Task)
 
+_COST_OF_AN_ENTRY = 5  # in values: a file or a volume takes that much longer to plan than a word
 OUR_VARIABLES = frozenset(f"YARNSUBMIT_{name}" for name in ("RUN_ID", "ROLE", "INDEX", "OUTPUT", "LOGDIR"))
 _OWN_KEYS = {"yarn.io/gpu": "gpus", "nvidia.com/gpu": "gpus", "memory-mb": "memory", "memory": "memory"} | {
     "vcores": "cpus",
@@ -53,6 +54,8 @@ class RolePlanner:
     whole: bool
 
     def plan(self, name: str, task: Task, report: Report) -> Role:
+        listed = (task.files, task.volumes, task.nodes, task.secrets, task.resources.extra)
+        self.names.growth.add(_COST_OF_AN_ENTRY * sum(len(each or ()) for each in listed), 0, (), report)
         image, environment = self._runtime(task, report)
         mounts = self.volumes.mounts(task, report)
         names = self.names_for(task, mounts)

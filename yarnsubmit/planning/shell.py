@@ -54,11 +54,11 @@ def _contexts(template: str) -> list[str]:
     found: list[str] = []
     opened = [""]
     heredocs: list[str] = []
-    at = 0
+    at = sums = 0  # `sums` counts the $(( in `opened`, which a search would take too long to find
     while at < len(template):
         char, inside, step = template[at], opened[-1], 1
         if char == _HOLE:
-            found.append("$((" if "$((" in opened else inside)
+            found.append("$((" if sums else inside)
         elif inside == "'":
             if char == "'":
                 opened.pop()
@@ -67,6 +67,7 @@ def _contexts(template: str) -> list[str]:
             step = 2
         elif template.startswith(("$((", "$("), at):
             opened.append("$((" if template.startswith("$((", at) else "(")
+            sums += opened[-1] == "$(("
             step = len(opened[-1]) if opened[-1] == "$((" else 2
         elif char in '"`':
             opened.pop() if inside == char else opened.append(char)
@@ -75,6 +76,7 @@ def _contexts(template: str) -> list[str]:
         elif char in "'(":
             opened.append(char)
         elif char == ")" and inside in ("(", "$(("):
+            sums -= inside == "$(("
             step = 2 if opened.pop() == "$((" and template.startswith("))", at) else 1
         elif char == "#" and (at == 0 or template[at - 1] in " \t\n;&|("):
             end = template.find("\n", at)
@@ -82,7 +84,7 @@ def _contexts(template: str) -> list[str]:
             found += [""] * template.count(_HOLE, at, at + step)
         elif template.startswith("<<<", at):
             step = 3
-        elif "$((" not in opened and (heredoc := _HEREDOC.match(template, at)) and _HOLE not in heredoc[0]:
+        elif not sums and (heredoc := _HEREDOC.match(template, at)) and _HOLE not in heredoc[0]:
             heredocs.append(heredoc[1])
             step = len(heredoc[0])
         elif char == "\n" and heredocs:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from yarnsubmit.loading.report import dotted, nearest, suggestion
-from yarnsubmit.loading.tree import Keys
+from yarnsubmit.loading.tree import MOST_PROBLEMS, Keys
 from yarnsubmit.model.scalars import quoted
 
 if TYPE_CHECKING:
@@ -39,7 +40,8 @@ def _validator() -> Draft202012Validator:
 
 
 def faults(service: dict[str, Any]) -> list[Fault]:
-    return list(dict.fromkeys(fault for error in _validator().iter_errors(service) for fault in _explain(error)))
+    found = (fault for error in _validator().iter_errors(service) for fault in _explain(error))
+    return list(dict.fromkeys(islice(found, 5 * MOST_PROBLEMS)))  # more than a report takes, even with repeats
 
 
 def _explain(error: ValidationError) -> Iterator[Fault]:

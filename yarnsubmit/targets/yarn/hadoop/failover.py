@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from yarnsubmit.errors import CredentialsError, UnreachableError, YarnsubmitError
 from yarnsubmit.targets.yarn.hadoop.login import Server, UntrustedHost
-from yarnsubmit.targets.yarn.hadoop.reply import Reply, TryAgain
+from yarnsubmit.targets.yarn.hadoop.reply import Reply, TooLarge, TryAgain
 from yarnsubmit.targets.yarn.hadoop.timing import Timing
 from yarnsubmit.targets.yarn.hadoop.transport import Request, Transport
 
@@ -73,7 +73,7 @@ class Failover:
                     first_failure = self.timing.monotonic()
                 patience = self.timing.patience_with_several if len(self._ranks) > 1 else self.timing.patience_with_one
                 remaining = first_failure + patience - self.timing.monotonic()
-                hopeless = all(isinstance(failure, UntrustedHost) for failure in failures.values())
+                hopeless = all(isinstance(failure, UntrustedHost | TooLarge) for failure in failures.values())
                 if len(failures) == len(self._ranks) and (remaining <= 0 or hopeless):
                     raise self._give_up(failures) from None
             self.timing.sleep(max(0, min(remaining, pause * random.uniform(0.5, 1))))

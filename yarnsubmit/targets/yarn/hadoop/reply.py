@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import io
 import json
 import re
 from collections.abc import Callable, Generator
@@ -16,8 +17,11 @@ import urllib3
 Json = dict[str, Any]
 
 MAX_BODY_BYTES = 64 * 2**20
+MAX_VALUES = 2_000_000  # parsed, a value of three bytes takes seventy
 _CHUNK_BYTES = 64 * 2**10
 _MAX_MESSAGE_LENGTH = 1000
+# With character numbers that are too long for `html.unescape`, which would raise.
+_MARKUP = re.compile(r"<(head|style|script)\b.*?</\1>|<[^<>]*>|&#\d{10,};?", re.DOTALL | re.IGNORECASE)
 NETWORK_ERRORS = (OSError, urllib3.exceptions.HTTPError)  # requests' own errors are OSErrors
 
 
@@ -27,6 +31,10 @@ class TryAgain(Exception):
     def __init__(self, cause: str, *, harmless: bool = False) -> None:
         super().__init__(cause)
         self.harmless = harmless
+
+
+class TooLarge(TryAgain):
+    """Another server may do better, but this one would only send the same again."""
 
 
 class Reply:
@@ -54,17 +62,19 @@ class Reply:
 
     @cached_property
     def body(self) -> bytes:
-        body = bytearray()
-        for chunk in self.chunks():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                self.close()
-                raise TryAgain(f"the reply is over {MAX_BODY_BYTES >> 20} MiB")
-        return bytes(body)
+        with io.BytesIO() as body:  # closed, so that a failure which is kept does not keep it
+            for chunk in self.chunks():
+                body.write(chunk)
+                if body.tell() > MAX_BODY_BYTES:
+                    self.close()
+                    raise TooLarge(f"the reply is over {MAX_BODY_BYTES >> 20} MiB")
+            return body.getvalue()
 
     @cached_property
     def document(self) -> object:
         """None unless the body is JSON."""
+        if sum(map(self.body.count, b",[{")) > MAX_VALUES:
+            raise TooLarge(f"the reply holds over {MAX_VALUES} values")
         try:
             return json.loads(self.body)
         except (ValueError, RecursionError):
@@ -86,7 +96,7 @@ class Reply:
         said = self._error.get("diagnostics") or self._error.get("message") or self.exception
         if not said:
             page = self.body[: 16 * _MAX_MESSAGE_LENGTH].decode(errors="replace")
-            said = html.unescape(re.sub(r"<(head|style|script)\b.*?</\1>|<[^<>]*>", " ", page, flags=re.S | re.I))
+            said = html.unescape(_MARKUP.sub(" ", page))
         without_trace = re.split(r"\n[ \t]+at [\w$.]+[.(/]", str(said), maxsplit=1)[0]
         printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", self._scrub(without_trace))
         return " ".join(printable.split())[:_MAX_MESSAGE_LENGTH]

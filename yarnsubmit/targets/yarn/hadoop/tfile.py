@@ -20,6 +20,7 @@ _MAX_INDEX_BYTES = 4096
 _MAX_NAME_BYTES = 2**16
 _READ_AHEAD = 32 * 2**10
 _PIECE_BYTES = 2**20
+_INPUT_BYTES = 2**13
 
 
 class UnsupportedLog(BrokenLog):
@@ -176,11 +177,14 @@ class _Inflated(_Stream):
 
     @staticmethod
     def _inflate(stored: _Range) -> Iterator[bytes]:
+        # zlib copies what follows a block, so it is given little at a time: there may be very many blocks.
+        fetched = iter(lambda: stored.read(min(_PIECE_BYTES, max(0, stored.remaining()))), b"")
+        inputs = (part[at : at + _INPUT_BYTES] for part in fetched for at in range(0, len(part), _INPUT_BYTES))
         pending = b""
-        while pending or not stored.at_end():
+        while pending := pending or next(inputs, b""):
             block = zlib.decompressobj(wbits=32 + zlib.MAX_WBITS)  # with a zlib or a gzip header
             while not block.eof:
-                pending = pending or stored.read(min(_PIECE_BYTES, stored.remaining()))
+                pending = pending or next(inputs, b"")
                 try:
                     piece = block.decompress(pending, _PIECE_BYTES)
                 except zlib.error:

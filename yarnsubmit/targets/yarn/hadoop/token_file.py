@@ -9,7 +9,7 @@ from pathlib import Path
 
 from yarnsubmit.errors import CredentialsError
 
-MAX_FILE_BYTES = 4 * 2**20
+MAX_FILE_BYTES = 2**20
 _MAGIC = b"HDTS"
 
 
@@ -38,7 +38,10 @@ def read_token_file(path: str) -> list[Token]:
     cure = "correct or unset HADOOP_TOKEN_FILE_LOCATION, or set login.keytab in the profile"
     try:
         with Path(path).open("rb") as file:
-            return parse_tokens(file.read(MAX_FILE_BYTES))
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise CredentialsError(f"the token file {path} is over the limit of {MAX_FILE_BYTES >> 20} MiB; {cure}")
+        return parse_tokens(content)
     except OSError as error:
         raise CredentialsError(f"cannot read the token file {path}: {error.strerror}; {cure}") from None
     except ValueError:

@@ -96,7 +96,6 @@ class Transport:
             failure = self._explain(error, origin, read_timeout)
         else:
             log.debug("%s %s: %d", request.method, self._scrub(url), response.status_code)
-            response.raw.enforce_content_length = True  # the default only from urllib3 2
             return Reply(response, self._scrub)
         finally:
             if adapter is not self._adapter:
