@@ -13,6 +13,7 @@ import pytest
 from tests.testbed import processes, unavailable
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.kubernetes.control_plane import kubeconfig
+from tests.testbed.kubernetes.images import pack_with_files
 from tests.testbed.system import CHECKOUT, SYSTEM_PATH, TENSORFLOW, wait_for
 
 YARNSUBMIT = [sys.executable, "-m", "yarnsubmit"]
@@ -167,6 +168,14 @@ class YarnSite(Site):
         self.cluster.hdfs_put(path := f"/user/alice/secrets/{self.name}", value, mode=0o600)
         return {"hdfs": path}
 
+    def image_with(self, files):
+        """The thin image, with these texts at these paths."""
+        for path, text in files.items():
+            self.write(f"image/root{path}", text)
+        self.write("image/Dockerfile", f"FROM {THIN_IMAGE}\nCOPY root /\n")
+        self.cluster.build_image(name := f"localhost/{self.name}:1", self.folder / "image")
+        return name
+
     def apps(self, query=""):
         """Every application of this test, oldest first."""
         status, body = self.cluster.rest("GET", f"/ws/v1/cluster/apps?deSelects=resourceRequests{query}")
@@ -221,6 +230,11 @@ class KubernetesSite(Site):
 
     def command(self, argv):
         return self.cluster.command(argv, self.folder)
+
+    def image_with(self, files):
+        name = f"localhost/{self.name}:1"
+        self.cluster.load_images(pack_with_files(self.folder / "image", name, files))
+        return name
 
     def path(self, plural, name=""):
         group = "apis/batch/v1" if plural == "jobs" else "api/v1"

@@ -1,5 +1,6 @@
 """Small inputs, and the real ones where they are present."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,12 @@ needs_corpus = pytest.mark.skipif(not (OUTSIDE / "corpus").is_dir(), reason="the
 def source(number):
     (path,) = (OUTSIDE / "sources").glob(f"{number:03}_*.txt")
     return path.read_text()
+
+
+def yarnfile_of_yarn_8220(image):
+    """With only its two blanks filled in."""
+    text = source(4).split("{code}")[1].replace("<docker-image-name>", f'"{image}"')
+    return re.sub(r'(?<="principal_name" : ")[^"]+', "test-user@EXAMPLE.COM", text)
 
 
 def component(name="worker", command="true", env=None, **keys):

@@ -7,6 +7,7 @@ import shlex
 import pytest
 import yaml
 
+from tests.importing.samples import needs_corpus, yarnfile_of_yarn_8220
 from tests.testbed.system import CHECKOUT
 from yarnsubmit.targets.yarn.encoding import DOMINANT, ENTRYPOINT_MODE
 
@@ -184,11 +185,7 @@ def test_we_agree_with_the_real_server_on_public_yarnfiles(shell, version):
     assert {file: shell("validate", CORPUS / file, "--hadoop", version).code == 0 for file in verdicts} == verdicts
 
 
+@needs_corpus
 def test_the_yarnfile_of_yarn_8220(shell):
-    sources = list(CORPUS.parents[1].glob("sources/004_*.txt"))
-    if not sources:
-        pytest.skip("the text of YARN-8220 is not beside the checkout")
-    text = sources[0].read_text().split("{code}")[1].replace("<docker-image-name>", '"example/tf:1"')
-    yarnfile = json.loads(text)
-    yarnfile["kerberos_principal"]["principal_name"] = "test-user@EXAMPLE.COM"
+    yarnfile = json.loads(yarnfile_of_yarn_8220("example/tf:1"))
     assert findings(shell, yarnfile) == {"command-cut", "restarts-forever", "bad-principal"}

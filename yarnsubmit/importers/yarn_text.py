@@ -20,7 +20,8 @@ _SETS_TF_CONFIG = re.compile(
 _MAY_NEED_BASH = re.compile(
     r"&>|>&(?![0-9])|\|&|<<<|\[|(?<!\$)[({]|\$\(\(|\$\{\w*[^\w}]|\$'|\+="
     r"|\$\{?(RANDOM|HOSTNAME|E?UID|SECONDS|BASH|PIPESTATUS)"
-    r"|(^|[\s;&|])(source|declare|typeset|shopt|pushd|popd|let|function|time|ulimit|read|disown|pipefail|echo -\w+)(\s|;|$)"
+    r"|(^|[\s;&|])(source|declare|typeset|shopt|pushd|popd|let|function|time|ulimit|read|disown|pipefail"
+    r"|echo -\w+)(\s|;|$)"
 )
 
 

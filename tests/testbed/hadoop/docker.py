@@ -119,13 +119,17 @@ def setup_commands():
     return commands
 
 
-def pack_thin_image(cluster):
-    """Return the tar of an image that gets its programs from the shared /usr."""
-    root = cluster.state / "thin-image"
+def lay_out_thin_image(root):
+    """The files of an image that gets its programs from the shared /usr."""
     for name in ("usr", "etc", "tmp"):
         (root / name).mkdir(parents=True)
     (root / "tmp").chmod(0o1777)
     for name in ("bin", "sbin", "lib", "lib64"):
         (root / name).symlink_to(f"usr/{name}")
+    return root
+
+
+def pack_thin_image(cluster):
+    root = lay_out_thin_image(cluster.state / "thin-image")
     run("tar", "-C", root, "-cf", f"{root}.tar", ".")
     return f"{root}.tar"

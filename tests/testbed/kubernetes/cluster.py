@@ -118,6 +118,11 @@ class KubernetesCluster(Layout):
             raise ClusterError(f"{method} {path} was answered with {status}: {text}")
         return json.loads(text)
 
+    def load_images(self, archive):
+        """On every node, from a file in the format of `docker save`."""
+        for node in NODES:
+            run("ctr", "-a", self.state / node / "containerd.sock", "-n", "k8s.io", "images", "import", archive)
+
     def make_namespace(self, name):
         """One that enforces the `baseline` Pod Security level. Returns the token of an account with only our Role."""
         labels = {"pod-security.kubernetes.io/enforce": "baseline"}

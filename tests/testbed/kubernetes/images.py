@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from tests.testbed.hadoop.docker import THIN_IMAGE
+from tests.testbed.hadoop.docker import THIN_IMAGE, lay_out_thin_image
 from tests.testbed.system import SYSTEM_PATH, TENSORFLOW, run, system_program, write_file
 
 PAUSE_IMAGE = "localhost/pause:1"
@@ -22,16 +22,26 @@ def shared_folders():
 
 def pack(folder):
     """Write `images.tar`, in the format of `docker save`."""
-    thin, pause, archive = folder / "thin", folder / "pause", folder / "images"
-    for path in (thin / "usr", thin / "etc", thin / "tmp", pause, archive):
-        path.mkdir(parents=True)
-    (thin / "tmp").chmod(0o1777)
-    for name in ("bin", "sbin", "lib", "lib64"):
-        (thin / name).symlink_to(f"usr/{name}")
+    thin, pause = lay_out_thin_image(folder / "thin"), folder / "pause"
+    pause.mkdir()
     shutil.copy(system_program("busybox"), pause)
     # Like the real one, it reaps the orphans of a pod whose containers share their processes.
     reaper = ["/busybox", "sh", "-c", "trap exit TERM; while :; do /busybox sleep 86400 & wait; done"]
     images = {THIN_IMAGE: (thin, []), ENTRYPOINT_IMAGE: (thin, ["python3"]), PAUSE_IMAGE: (pause, reaper)}
+    _save(folder, images)
+
+
+def pack_with_files(folder, name, files):
+    """Write `images.tar`, which holds the thin image with these texts at these paths."""
+    root = lay_out_thin_image(folder / "thin")
+    for path, text in files.items():
+        write_file(root / path.lstrip("/"), text)
+    _save(folder, {name: (root, [])})
+    return folder / "images.tar"
+
+
+def _save(folder, images):
+    (archive := folder / "images").mkdir()
     manifest = [_image(archive, name, root, entrypoint) for name, (root, entrypoint) in images.items()]
     write_file(archive / "manifest.json", json.dumps(manifest))
     run("tar", "-C", archive, "-cf", folder / "images.tar", *sorted(path.name for path in archive.iterdir()))
