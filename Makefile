@@ -33,7 +33,7 @@ schemas: .venv/installed
 	$(BIN)/python -m tests.docs.reference
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(ONLY)
 
 # The single file holds compiled wheels, so it is for this minor version of $(PYTHON).
 dist:

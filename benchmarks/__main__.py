@@ -1,27 +1,40 @@
-"""Runs every benchmark. Exits with 1 if one misses its limit."""
+"""Runs the benchmarks that are named, or all. Exits with 1 if one misses its limit."""
 
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
-from benchmarks import polling, rendezvous, status
-from tests.sites import YarnSite
+from tests.sites import LocalSite, YarnSite
 from tests.testbed.registry import CLUSTERS
 
-met = [rendezvous.run()]
-cluster = CLUSTERS["yarn-3.4.2"]
-was_up = cluster.is_up()
-try:
-    if not was_up:
-        cluster.up()
-    for benchmark in (status, polling):
-        with tempfile.TemporaryDirectory() as folder:
-            site = YarnSite(Path(folder), cluster)
-            try:
-                met.append(benchmark.run(site))
-            finally:
-                site.close()
-finally:
-    if not was_up:
-        cluster.down()
-sys.exit(not all(met))
+OFFLINE = ("validation", "limits", "rendezvous")
+ON_YARN = ("commands", "latency", "listing", "polling", "following", "waiting")
+
+
+def run(name, cluster):
+    print(f"\n{name}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        if name in ON_YARN and not cluster.is_up():
+            cluster.up()
+        site = YarnSite(Path(folder), cluster) if name in ON_YARN else LocalSite(Path(folder))
+        try:
+            return import_module(f"benchmarks.{name}").run(site)
+        finally:
+            site.close()
+
+
+def main(names):
+    if set(names) - {*OFFLINE, *ON_YARN}:
+        return f"the benchmarks are: {' '.join(OFFLINE + ON_YARN)}"
+    cluster = CLUSTERS["yarn-3.4.2"]
+    starts_it = bool(set(names) & set(ON_YARN)) and not cluster.is_up()
+    try:
+        missed = [name for name in names if not run(name, cluster)]
+    finally:
+        if starts_it:
+            cluster.down()
+    return f"missed: {', '.join(missed)}" if missed else 0
+
+
+sys.exit(main(sys.argv[1:] or OFFLINE + ON_YARN))

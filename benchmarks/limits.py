@@ -1,27 +1,19 @@
-"""How soon, and in how much memory, input past each limit is refused: whole processes. Needs no cluster."""
+"""How soon, and in how much memory, input past each limit is refused."""
 
-import sys
 import tempfile
 from pathlib import Path
 
-from tests.limits.cases import CASES
-from tests.limits.refusal import MOST_MIB, provoke
+from tests.limits.cases import CASES, MOST_MIB
 
 MOST_SECONDS = 2
 
 
-def run(names=()):
+def run(_site):
     met = []
-    for name in names or CASES:
-        case = CASES[name]
+    for name, case in CASES.items():
         with tempfile.TemporaryDirectory() as folder:
-            found = provoke(case, Path(folder))
-        is_refused = found.code == case.code and case.message in found.message
-        met.append(is_refused and found.seconds <= MOST_SECONDS and found.mib <= MOST_MIB)
-        note = "" if met[-1] else "missed" if is_refused else f"exit {found.code}: {found.message[-120:]!r}"
-        print(f"{name:<36} {found.seconds:5.2f} s {found.cpu_seconds:5.2f} CPU s {found.mib:5.0f} MiB  {note}".rstrip())
+            done, cost = case.provoke(Path(folder))
+        assert done.returncode == case.code and case.message in done.stderr, done.stderr[-1000:]
+        met.append(cost.seconds <= MOST_SECONDS and cost.mib <= MOST_MIB)
+        print(f"{name:<36} {cost.seconds:5.2f} s {cost.mib:5.0f} MiB" + "  missed" * (not met[-1]))
     return all(met)
-
-
-if __name__ == "__main__":
-    sys.exit(not run(sys.argv[1:]))

@@ -59,7 +59,7 @@ def measure(argv: list[str], replicas: int, marks: Path, *, members_first: bool)
             process.kill()
 
 
-def run(replicas: int = 256) -> bool:
+def run(_site, replicas: int = 256) -> bool:
     load = os.getloadavg()[0]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

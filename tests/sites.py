@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.measuring import measure
 from tests.testbed import processes, unavailable
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.kubernetes.control_plane import kubeconfig
@@ -99,6 +100,12 @@ class Site:
 
     def run(self, *words, env=None):
         return self.finish(self.start(*words, env=env))
+
+    def measure(self, *words, program=YARNSUBMIT, **options):
+        """Returns the stdout and the cost of a command that must succeed."""
+        done, cost = measure([*program, *words], self.command, cwd=self.folder, env=self.env, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout, cost
 
     def submit(self, job, *words, code=0):
         """Returns the status."""

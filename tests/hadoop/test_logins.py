@@ -101,7 +101,7 @@ def test_a_rejected_ticket_is_not_tried_for_ever(serve, ticket):
 
 def test_without_the_extra_the_message_says_how_to_install_it(serve, monkeypatch):
     monkeypatch.setitem(sys.modules, "yarnsubmit.targets.yarn.hadoop.kerberos", None)
-    with pytest.raises(CredentialsError, match=r"pip install 'yarnsubmit\[kerberos\]'"):
+    with pytest.raises(CredentialsError, match="pip install requests-kerberos"):
         connect(serve(CHALLENGE).url).rm.version()
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.importing.samples import needs_corpus, source, yarnfile_of_yarn_8220
 from tests.repositories import commit, repository
-from tests.sites import on, tensorflow_path
+from tests.sites import on, replicas, tensorflow_path
 from tests.yarn.test_docker import entrypoint_image
 
 pytestmark = needs_corpus
@@ -64,11 +64,7 @@ def test_arena_with_git_data_and_tensorboard(site):
     assert re.search(r"(?m)^tfdata ", site.run(*listing).expect(0).out)
     with name_freed(site, "tf-dist-data"):
         site.run(*submit).expect(0)
-        assert [each["name"] for each in site.wait(0, "tf-dist-data")["replicas"]][:3] == [
-            "worker-0",
-            "worker-1",
-            "ps-0",
-        ]
+        assert set(replicas(site.wait(0, "tf-dist-data"))) == {"worker-0", "worker-1", "ps-0"}
         arguments, roles, data = json.loads(site.run(*logs).expect(0).out.splitlines()[0])
     assert (arguments[0], arguments[2:], roles) == ("--log_dir", ["--data_dir", "/mnist_data"], ["ps", "worker"])
     assert data == [["digits"]]

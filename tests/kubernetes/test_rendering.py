@@ -138,7 +138,7 @@ def test_render_needs_no_client_library(tmp_path):
         return subprocess.run(argv, cwd=tmp_path, env={"HOME": str(tmp_path)}, capture_output=True, text=True)
 
     assert "kind: Job" in run("render").stdout
-    assert (refused := run("submit")).returncode == 3 and "yarnsubmit[kubernetes]" in refused.stderr
+    assert (refused := run("submit")).returncode == 3 and "pip install kubernetes" in refused.stderr
 
 
 @needs_crd

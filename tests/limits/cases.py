@@ -9,7 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.hadoop.servers import Answer, Server
+from tests.measuring import measure
+from tests.sites import YARNSUBMIT
 
+MOST_MIB = 200
 MIB = 2**20
 JOB = {"name": "a", "command": "x"}
 FOUR_ROLES = {"roles": {"chief": {}, "worker": {}, "ps": {}, "evaluator": {}}}
@@ -21,6 +24,12 @@ class Case:
     prepare: Callable  # from an empty folder to a context that gives the command's words and its variables
     code: int
     message: str
+
+    def provoke(self, folder):
+        """Returns the finished process and its cost. The caps end a run that no limit stopped."""
+        with self.prepare(folder) as (words, variables):
+            capped = ["/usr/bin/prlimit", f"--as={2**31}", "--cpu=30", *YARNSUBMIT, *words]
+            return measure(capped, cwd=folder, env={"HOME": str(folder), **variables})
 
 
 def numbered(count, value):

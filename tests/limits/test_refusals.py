@@ -2,14 +2,13 @@
 
 import pytest
 
-from tests.limits.cases import CASES
-from tests.limits.refusal import MOST_MIB, provoke
+from tests.limits.cases import CASES, MOST_MIB
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_past_a_limit(name, tmp_path):
     case = CASES[name]
-    refusal = provoke(case, tmp_path)
-    assert (refusal.code, case.message in refusal.message) == (case.code, True), refusal.message[-1000:]
-    assert len(refusal.message) < 2**20
-    assert refusal.mib <= MOST_MIB
+    done, cost = case.provoke(tmp_path)
+    assert (done.returncode, case.message in done.stderr) == (case.code, True), done.stderr[-1000:]
+    assert len(done.stderr) < 2**20
+    assert cost.mib <= MOST_MIB

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from tests.sites import YARNSUBMIT, on
+from tests.sites import on
 from tests.testbed.system import wait_for
 from tests.volumes.places import assert_no_helper_is_left, listed, tree, volume, with_scratch
 from yarnsubmit.targets.yarn.places import HELPER_PREFIX
@@ -43,20 +43,6 @@ def test_a_folder_goes_in_and_comes_back_as_it_was(site):
     assert_no_helper_is_left(site, copied, fetched)
 
 
-def peak_mebibytes(site, *words):
-    """A small parent starts the client, since a child's peak counts the memory of the process that it forked from."""
-    measure = (
-        "import os, sys; _, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0); "
-        "print(used.ru_maxrss // 1024); sys.exit(os.waitstatus_to_exitcode(status))"
-    )
-    plain = site.command
-    site.command = lambda argv: plain([YARNSUBMIT[0], "-c", measure, *argv])
-    try:
-        return int(volume(site, *words, "-q").out)
-    finally:
-        site.command = plain
-
-
 def checksum(path):
     digest = hashlib.sha256()
     with path.open("rb") as file:
@@ -71,7 +57,8 @@ def test_a_file_larger_than_the_clients_memory_goes_in_and_back(site, record_pro
     try:
         with original.open("wb") as file:
             file.writelines(number.to_bytes(4, "big") + block for number in range(MEBIBYTES))
-        peaks = [peak_mebibytes(site, "cp", "large", "shared:"), peak_mebibytes(site, "cp", "shared:large", "back")]
+        ways = ("large", "shared:"), ("shared:large", "back")
+        peaks = [site.measure("volume", "cp", *way)[1].mib for way in ways]
         record_property("peaks", peaks)
         assert checksum(back) == checksum(original)
         assert max(peaks) < MOST_MEMORY[site.target]

@@ -50,15 +50,12 @@ def test_a_gigabyte_goes_up_in_under_100_mib(site):
         archive.write(site.name.encode())
         archive.truncate(2**30)
     job = site.job("true", environment="env.tar")
-    # A process inherits its parent's peak, so the parent must be a small one.
-    measured = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
-    argv = [sys.executable, "-c", measured, sys.executable, "-m", "yarnsubmit", "render", job, "--stage"]
-    *spec, kibibytes = site.cluster.run(argv, cwd=site.folder, check=True, timeout=600).stdout.splitlines()
-    path = json.loads("".join(spec))["components"][0]["configuration"]["files"][0]["src_file"]
+    spec, cost = site.measure("render", job, "--stage")
+    path = json.loads(spec)["components"][0]["configuration"]["files"][0]["src_file"]
     size = json.loads(site.cluster.webhdfs("GET", path, "op=GETFILESTATUS"))["FileStatus"]["length"]
     site.cluster.webhdfs("DELETE", path, "op=DELETE")
     assert size == 2**30
-    assert int(kibibytes) < 100 * 1024
+    assert cost.mib < 100
 
 
 @on("local", "yarn-3.4.2")

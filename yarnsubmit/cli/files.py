@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from yarnsubmit.loading.choice import Choice
     from yarnsubmit.targets.base import Target
 
+_SCHEMA = "job.schema.json"
 _STARTER = """\
+# yaml-language-server: $schema={schema}
 # Rehearse it here:  yarnsubmit submit {file} --target local
 # Run it on YARN:    yarnsubmit submit {file}
 version: 1
@@ -48,7 +51,7 @@ def init(
     file: Annotated[Path, typer.Argument(metavar="[FILE]", readable=False)] = Path("job.yaml"),
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The job's name.")] = "train",
 ) -> None:
-    """Write a starter job file."""
+    """Write a starter job file, and beside it the schema that gives editors completion."""
     import shlex
 
     from yarnsubmit.cli.terminal import printable
@@ -58,6 +61,7 @@ def init(
             "init writes YAML, for a job with a printable name; try: yarnsubmit init job.yaml --name train"
         )
     text = _STARTER.format(
+        schema=_SCHEMA,
         file=printable(shlex.quote(str(file))).replace("\n", " "),
         name=name
         if name.replace("-", "_").isidentifier() and name.lower() != "null"
@@ -66,10 +70,12 @@ def init(
     try:
         with file.open("x", encoding="utf-8") as output:
             output.write(text)
+        with suppress(FileExistsError), file.with_name(_SCHEMA).open("x", encoding="utf-8") as output:
+            output.write(_schema_text(SchemaName.job))
     except FileExistsError:
         raise ConflictError(f"{file} exists already; name another file") from None
     except OSError as error:
-        raise RefusedError(f"cannot write {file}: {error.strerror}") from None
+        raise RefusedError(f"cannot write {error.filename or file}: {error.strerror}") from None
     common.printer.note(f"wrote {file}; try: yarnsubmit submit {shlex.quote(str(file))} --target local")
 
 
@@ -154,13 +160,15 @@ def render(
 
 def schema(common: Offline, name: Annotated[SchemaName, typer.Argument(metavar="job|profile|yarn-service")]) -> None:
     """Print a JSON Schema."""
+    write(_schema_text(name).encode(), result=True)
+
+
+def _schema_text(name: SchemaName) -> str:
     from yarnsubmit.model.job import Job
     from yarnsubmit.model.profile import Profiles
     from yarnsubmit.model.schema import json_schema
     from yarnsubmit.targets.yarn.schema import schema_text
 
     if name is SchemaName.yarn_service:
-        text = schema_text()
-    else:
-        text = json.dumps(json_schema(Job if name is SchemaName.job else Profiles), indent=2) + "\n"
-    write(text.encode(), result=True)
+        return schema_text()
+    return json.dumps(json_schema(Job if name is SchemaName.job else Profiles), indent=2) + "\n"

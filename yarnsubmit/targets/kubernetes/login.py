@@ -22,7 +22,7 @@ def log_in(profile: Profile, environ: Mapping[str, str]) -> tuple[Any, str]:
         from kubernetes.config.incluster_config import InClusterConfigLoader
     except ImportError:
         raise InvalidError(
-            "the Kubernetes client is not installed; run: pip install 'yarnsubmit[kubernetes]'"
+            "the Kubernetes client is not installed; install the extra `kubernetes`, or run: pip install kubernetes"
         ) from None
 
     configuration = Configuration()

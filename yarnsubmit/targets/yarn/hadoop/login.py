@@ -131,7 +131,7 @@ class KerberosLogin(Login):
         except ImportError as error:
             raise CredentialsError(
                 f"this cluster needs Kerberos, and its library cannot be loaded ({error}); "
-                "install it with: pip install 'yarnsubmit[kerberos]'"
+                "install the extra `kerberos`, or run: pip install requests-kerberos"
             ) from None
         return Tickets(self._principal, self._keytab, self._environ, self._note)
 

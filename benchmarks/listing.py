@@ -1,0 +1,37 @@
+"""`list` with 1,000 runs beside 10. The records are copies of a real one, in the homes of two new users."""
+
+import sys
+
+from benchmarks.rounds import in_turn, ours
+
+ROUNDS, MOST_TIMES = 7, 3
+COPY = """
+import sys, requests
+hdfs, name, user, count = sys.argv[1:]
+session = requests.Session()
+def call(method, user, path, op, **options):
+    url = f"{hdfs}/webhdfs/v1/user/{user}/.yarnsubmit/runs/{path}?op={op}&user.name={user}"
+    (reply := session.request(method, url, **options)).raise_for_status()
+    return reply
+keys = [row["pathSuffix"] for row in call("GET", "alice", name, "LISTSTATUS").json()["FileStatuses"]["FileStatus"]]
+record = {key: call("GET", "alice", f"{name}/{key}", "OPEN").text for key in keys}
+for copy in (f"{name}{number}" for number in range(int(count))):
+    for key, text in record.items():
+        call("PUT", user, f"{copy}/{key}", "CREATE", data=text.replace(name, copy))
+"""
+
+
+def run(site):
+    cluster, name = site.cluster, site.submit(site.job("true"))["name"]
+    users = {f"{site.name}-many": 1000, f"{site.name}-few": 10}
+    for user, count in users.items():
+        cluster.webhdfs("PUT", f"/user/{user}", "op=MKDIRS&permission=777", cluster.superuser)
+        cluster.run([sys.executable, "-c", COPY, cluster.webhdfs_url, name, user, count], check=True, timeout=1800)
+    first = [ours(site, "list", "--user", user).seconds for user in users]
+    many, few = in_turn(ROUNDS, *(lambda _, user=user: ours(site, "list", "--user", user) for user in users))
+    for user, count in users.items():
+        assert site.run("list", "--user", user).expect(0).out.count(" succeeded ") == count
+        cluster.webhdfs("DELETE", f"/user/{user}", "op=DELETE&recursive=true", cluster.superuser)
+    print(f"{many.seconds:.2f} beside {few.seconds:.2f} s = {many.seconds / few.seconds:.1f}")
+    print(f"with no run listed before: {first[0]:.1f} beside {first[1]:.2f} s")
+    return many.seconds / few.seconds <= MOST_TIMES
