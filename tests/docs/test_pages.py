@@ -33,13 +33,16 @@ def test_the_reference_is_current():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (name or page.name)).read_text())
+        assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def test_every_job_file_and_profile_is_valid(site):
     for name in ("src/train.py", "digits/train.py", "vocab.txt", "env.tar.gz"):
         site.write(name, "")
     (site.folder / "yarnsubmit.yaml").unlink()
-    pages = ["README.md", *(f"docs/{name}.md" for name in ("job-file", "profiles", "distributed", "yarn"))]
+    pages = ["README.md", *(f"docs/{name}.md" for name in ("job-file", "profiles", "distributed", "yarn", "kubernetes"))]
     texts = [block for page in pages for block in blocks(page, "yaml")]
     files = [site.write(f"{number}.yaml", text) for number, text in enumerate(texts)]
     assert len(files) >= len(pages)
@@ -63,6 +66,24 @@ def test_the_commands_page(site):
     status = site.submit(site.job("true"))
     (shown,) = map(json.loads, blocks("docs/commands.md", "json"))
     assert (list(shown), list(shown["replicas"][0])) == (list(status), list(status["replicas"][0]))
+
+
+def test_the_overrides_of_the_kubernetes_page_take_effect(site):
+    job = site.write("job.yaml", blocks("docs/kubernetes.md", "yaml")[1])
+    rendered = site.run("render", job, "--target", "kubernetes").expect(0).out
+    counts = {"team: vision": 2, "ClassName: batch": 2, "Policy: Always": 2, ": writer": 1, "type: LoadBalancer": 1}
+    assert {text: rendered.count(text) for text in counts} == counts
+
+
+def test_the_doctor_page(site):
+    assert "train fits" in in_shell(site, "yarnsubmit init\n" + "".join(blocks("docs/doctor.md", "sh"))).stdout
+
+
+def test_each_message_of_the_troubleshooting_page_is_one_of_ours():
+    source = re.sub(r'"\s+f?"', "", "".join(path.read_text() for path in (CHECKOUT / "yarnsubmit").rglob("*.py")))
+    cells = re.findall(r"(?m)^\| (`.*?`) \|", (CHECKOUT / "docs/troubleshooting.md").read_text())
+    messages = re.findall("`(.*?)`", "".join(cells))
+    assert len(messages) > 20 and [message for message in messages if message not in source] == []
 
 
 def test_the_library_page(site):
