@@ -24,10 +24,10 @@ def test_a_job_that_gets_only_some_of_its_gpus_runs_nothing_and_gives_them_back(
 
 def test_a_ps_that_shares_the_workers_cuda_image_sees_no_gpu(site):
     site.configure(target="yarn")
-    roles = {"chief": {"resources": {"gpus": 1}}, "ps": {}, "evaluator": {"env": {"CUDA_VISIBLE_DEVICES": "3"}}}
+    roles = {"chief": {"resources": {"gpus": 1}}, "ps": {}, "worker": {"env": {"CUDA_VISIBLE_DEVICES": "3"}}}
     document = json.loads(site.run("render", site.job("true", image="example/cuda:1", roles=roles)).expect(0).out)
     seen = {each["name"]: each["configuration"]["env"].get("CUDA_VISIBLE_DEVICES") for each in document["components"]}
-    assert seen == {"chief": None, "ps": "-1", "evaluator": "3"}
+    assert seen == {"chief": None, "ps": "-1", "worker": "3"}
 
 
 @on("yarn-labels")

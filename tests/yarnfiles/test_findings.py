@@ -140,7 +140,7 @@ def test_the_profile_gives_the_version_and_the_handler(shell):
 
 
 def test_the_page_lists_each_finding():
-    listed = re.findall(r"(?m)^\| `([a-z-]+)` \|", (CHECKOUT / "docs/yarnfiles.md").read_text())
+    listed = re.findall(r"(?m)^\| `([a-z][a-z-]+)` \|", (CHECKOUT / "docs/yarnfiles.md").read_text())
     package = CHECKOUT / "yarnsubmit/targets/yarn/yarnfiles"
     in_code = {
         code

@@ -23,7 +23,8 @@ _PROPERTIES = {
         "container-health-threshold.poll-frequency-secs container-health-threshold.window-secs "
         "container-recovery.timeout.ms container-state-report-as-service-state default-readiness-check.enabled "
         "failure-count-reset.window framework.path log.exclude-pattern log.include-pattern node-blacklist.threshold "
-        "queue readiness-check-interval.seconds rolling-log.exclude-pattern rolling-log.include-pattern"
+        "queue readiness-check-interval.seconds rolling-log.exclude-pattern rolling-log.include-pattern "
+        "base.path client-am.retry-interval-ms client-am.retry.max-wait-ms upgrade.enabled"
     ).split()
 } | {"docker.network"}
 
