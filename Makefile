@@ -5,7 +5,7 @@ EXTRAS ?=
 BIN := .venv/bin
 TENSORFLOW := $(CURDIR)/.venv-tensorflow
 
-.PHONY: demo demo-yarn test test-quick test-release lint schemas bench dist
+.PHONY: demo demo-yarn setup cluster-programs test test-quick test-release lint schemas bench dist
 
 demo: .venv/installed .venv-tensorflow/installed
 	PATH="$(TENSORFLOW)/bin:$$PATH" $(BIN)/yarnsubmit submit specs/digits.yaml --target local
@@ -13,8 +13,15 @@ demo: .venv/installed .venv-tensorflow/installed
 demo-yarn: .venv/installed .venv-tensorflow/installed
 	$(BIN)/python -m tests.testbed.demo specs/digits.yaml
 
-test: .venv/installed-dev .venv-tensorflow/installed
-	$(BIN)/pytest -n $(JOBS) --dist worksteal
+# Side by side, since each part mostly waits for downloads.
+setup:
+	$(MAKE) --no-print-directory -j3 .venv/installed-dev .venv-tensorflow/installed cluster-programs
+
+cluster-programs:
+	$(PYTHON) -m tests.testbed install
+
+test: setup
+	$(BIN)/pytest -n $(JOBS) --maxschedchunk 1
 
 test-quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m "not cluster and not tensorflow and not release"

@@ -42,7 +42,10 @@ def test_every_job_file_and_profile_is_valid(site):
     for name in ("src/train.py", "digits/train.py", "vocab.txt", "env.tar.gz"):
         site.write(name, "")
     (site.folder / "yarnsubmit.yaml").unlink()
-    pages = ["README.md", *(f"docs/{name}.md" for name in ("job-file", "profiles", "distributed", "yarn", "kubernetes"))]
+    pages = [
+        "README.md",
+        *(f"docs/{name}.md" for name in ("job-file", "profiles", "distributed", "yarn", "kubernetes")),
+    ]
     texts = [block for page in pages for block in blocks(page, "yaml")]
     files = [site.write(f"{number}.yaml", text) for number, text in enumerate(texts)]
     assert len(files) >= len(pages)

@@ -14,9 +14,9 @@ from tests.hadoop.on_edge import connect_here, on_edge, outcome
 pytest.importorskip("requests_kerberos")
 
 
-@pytest.fixture
-def cluster(clusters):
-    return clusters("yarn-secure")
+@pytest.fixture(params=["yarn-secure"])
+def cluster(clusters, request):
+    return clusters(request.param)
 
 
 def who_am_i(settings):

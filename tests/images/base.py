@@ -3,8 +3,9 @@
 import shutil
 import sys
 
+from tests.testbed.apt import apt_install
 from tests.testbed.locks import lock
-from tests.testbed.system import CHECKOUT, WORK, apt_install, run, system_program, write_file
+from tests.testbed.system import CHECKOUT, WORK, run, system_program, write_file
 
 BASE = "localhost/debian-python:1"
 PACKAGES = "python3-venv git default-jre-headless"

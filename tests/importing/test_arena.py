@@ -147,7 +147,11 @@ def test_each_real_command_line_becomes_a_valid_job_file_or_names_its_flag(shell
     for argv in lines:
         if (result := shell("arena", *argv, "--print")).code:
             named = re.findall(r"(?m)^(?:error: )?(--[\w-]+): ", result.err)
-            assert result.code == 2 and named and {*named} <= {"--work-image", "--config-file", "--gang", "--role-sequence"}
+            assert (
+                result.code == 2
+                and named
+                and {*named} <= {"--work-image", "--config-file", "--gang", "--role-sequence"}
+            )
         else:
             made += bool(checked(shell, result))
             assert "yourpwd" not in result.out

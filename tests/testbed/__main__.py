@@ -1,6 +1,7 @@
 """Start, enter and stop the test clusters.
 
 python -m tests.testbed                      list the clusters
+python -m tests.testbed install              fetch what the clusters that can run here need
 python -m tests.testbed NAME up              install what is missing, then start
 python -m tests.testbed NAME exec CMD...     run CMD on the edge node
 python -m tests.testbed NAME kill DAEMON     rm1, node2, namenode, kdc, ...
@@ -12,11 +13,18 @@ python -m tests.testbed down                 every cluster
 import os
 import sys
 import time
+from contextlib import suppress
 
 from tests.testbed.availability import Unavailable
 from tests.testbed.locks import lock
 from tests.testbed.registry import CLUSTERS
 from tests.testbed.system import ClusterError
+
+
+def install(cluster):
+    with suppress(Unavailable):  # its tests say why
+        cluster.require()
+        cluster.install()
 
 
 def up(cluster):
@@ -47,6 +55,9 @@ def main(argv):
         case []:
             for name, cluster in CLUSTERS.items():
                 print(f"{name:<14}{'up' if cluster.is_up() else 'down'}")
+        case ["install"]:
+            for cluster in CLUSTERS.values():
+                install(cluster)
         case ["down"]:
             for cluster in CLUSTERS.values():
                 down(cluster)

@@ -13,18 +13,18 @@ from tests.testbed.availability import Unavailable, unavailable
 from tests.testbed.locks import lock, use
 from tests.testbed.registry import CLUSTERS
 
-# A folder in which workers leave NAME.started and NAME.failed for each other and for the controlling process.
+# A folder in which workers leave NAME.started, .failed and .tally for each other and for the controlling process.
 LEDGER = pytest.StashKey[Path]()
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "cluster: needs a real cluster; given to every user of the `clusters` fixture")
-    config.addinivalue_line("markers", "exclusive: disturbs its cluster, so it runs last and has the cluster to itself")
+    config.addinivalue_line("markers", "exclusive: disturbs its cluster, so it runs last there, and alone")
     if hasattr(config, "workerinput"):
         config.stash[LEDGER] = Path(config.workerinput["testbed_ledger"])
     else:
         config.stash[LEDGER] = ledger = Path(tempfile.mkdtemp(prefix="yarnsubmit-run-"))
-        config.add_cleanup(lambda: _take_down(ledger))
+        config.add_cleanup(lambda: _close(ledger))
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -37,7 +37,23 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "clusters" in getattr(item, "fixturenames", ()):
             item.add_marker("cluster")
-    items.sort(key=_is_exclusive)
+    # Cluster by cluster, since an idle one costs memory and processor time too.
+    stages = [None, *CLUSTERS]
+    items.sort(key=lambda item: (stages.index(_cluster_of(item)), _is_exclusive(item)))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Take a cluster down after its last test, whichever worker ran it."""
+    result = yield
+    if name := _cluster_of(item):
+        ledger = item.config.stash[LEDGER]
+        with (ledger / f"{name}.tally").open("ab", buffering=0) as tally:
+            tally.write(b".")
+            finished = tally.tell()
+        if finished == sum(_cluster_of(each) == name for each in item.session.items):
+            _take_down(ledger, name)
+    return result
 
 
 @pytest.fixture
@@ -62,6 +78,12 @@ def clusters(request):
         yield running
 
 
+def _cluster_of(item):
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    named = (value for value in parameters if isinstance(value, str) and value in CLUSTERS)
+    return next(named, None) if item.get_closest_marker("cluster") else None
+
+
 def _is_exclusive(item):
     return item.get_closest_marker("exclusive") is not None
 
@@ -83,9 +105,14 @@ def _ensure_up(cluster, ledger):
             raise
 
 
-def _take_down(ledger):
-    if os.environ.get("YARNSUBMIT_KEEP_CLUSTERS") != "1":
-        for name in (entry.stem for entry in ledger.glob("*.started")):
-            with use(name, exclusive=True), lock(name):  # another run may be in the middle of a test there
-                CLUSTERS[name].down()
+def _take_down(ledger, name):
+    if (started := ledger / f"{name}.started").exists() and os.environ.get("YARNSUBMIT_KEEP_CLUSTERS") != "1":
+        with use(name, exclusive=True), lock(name):  # another run may be in the middle of a test there
+            CLUSTERS[name].down()
+            started.unlink(missing_ok=True)
+
+
+def _close(ledger):
+    for name in CLUSTERS:
+        _take_down(ledger, name)
     shutil.rmtree(ledger)

@@ -4,8 +4,8 @@ import os
 import shutil
 import sys
 
+from tests.testbed.apt import apt_install
 from tests.testbed.availability import Unavailable
-from tests.testbed.system import apt_install
 
 PACKAGES = {"krb5-config": "libkrb5-dev", "gcc": "gcc"}
 

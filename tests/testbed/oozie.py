@@ -8,11 +8,12 @@ from base64 import urlsafe_b64decode
 from pathlib import Path
 from xml.etree import ElementTree
 
+from tests.testbed.apt import apt_install
 from tests.testbed.hadoop import java
 from tests.testbed.hadoop.layout import debian_jdk17
 from tests.testbed.hadoop.site import write_xml
 from tests.testbed.locks import lock
-from tests.testbed.system import WORK, apt_install, run, system_program
+from tests.testbed.system import WORK, run, system_program
 
 VERSION = "5.2.1"
 _VALIDATOR = """\

@@ -1,7 +1,7 @@
 """The clusters by name.
 
-A cluster has `name`, `require()`, `is_up()`, `up()`, `down()`, `repair()`, `kill(daemon)`, `start(daemon)`, `env()`
-and `command(argv)`.
+A cluster has `name`, `require()`, `install()`, `is_up()`, `up()`, `down()`, `repair()`, `kill(daemon)`,
+`start(daemon)`, `env()` and `command(argv)`.
 """
 
 from tests.testbed.hadoop.cluster import HadoopCluster

@@ -6,8 +6,6 @@ import subprocess
 import time
 from pathlib import Path
 
-from tests.testbed.availability import Unavailable
-
 CHECKOUT = Path(__file__).resolve().parents[2]
 TENSORFLOW = (CHECKOUT / ".venv-tensorflow").resolve()
 WORK = Path(os.environ.get("YARNSUBMIT_TESTBED") or "/var/tmp/yarnsubmit-testbed").resolve()
@@ -52,22 +50,3 @@ def write_script(path, body):
 
 def system_program(name):
     return shutil.which(name, path=SYSTEM_PATH)
-
-
-def apt_install(packages):
-    if not packages:
-        return
-    if not system_program("apt-get"):
-        raise Unavailable(f"there is no apt-get to install {', '.join(packages)}")
-    policy = Path("/usr/sbin/policy-rc.d")  # keeps Debian from starting services; an existing one is left alone
-    ours = not policy.exists()
-    if ours:
-        write_script(policy, "exit 101")
-    try:
-        apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"]
-        env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        run(*apt, "update", env=env)
-        run(*apt, "install", "-y", "--no-install-recommends", *packages, env=env)
-    finally:
-        if ours:
-            policy.unlink()

@@ -71,8 +71,9 @@ def test_files_go_to_hdfs_and_back(clusters, name):
     assert cluster.rest("GET", f"{cluster.webhdfs_url}/webhdfs/v1{path}?op=OPEN", user="bob")[0] == 403
 
 
-def test_signals_reach_a_client(clusters):
-    cluster = clusters("yarn-3.4.2")
+@pytest.mark.parametrize("name", ["yarn-3.4.2"])
+def test_signals_reach_a_client(clusters, name):
+    cluster = clusters(name)
     with cluster.popen(["sh", "-c", "echo $$; exec sleep 60"], stdout=subprocess.PIPE) as client:
         assert int(client.stdout.readline()) == client.pid
         cluster.send_signal(client, signal.SIGTERM)
@@ -80,8 +81,9 @@ def test_signals_reach_a_client(clusters):
 
 
 @pytest.mark.exclusive
-def test_a_node_dies_with_its_containers(clusters):
-    cluster, marker = clusters("yarn-docker"), uuid.uuid4().hex
+@pytest.mark.parametrize("name", ["yarn-docker"])
+def test_a_node_dies_with_its_containers(clusters, name):
+    cluster, marker = clusters(name), uuid.uuid4().hex
     spec = service(f"exec -a {marker} sleep 300", THIN_IMAGE, resources=["example.com/fpga"])
     post(cluster, spec)
     try:

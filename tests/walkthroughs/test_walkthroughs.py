@@ -18,10 +18,11 @@ import yaml
 from tests.repositories import commit, repository
 from tests.sites import SPECS, YARNSUBMIT, on, tensorflow_path
 from tests.testbed import unavailable
+from tests.testbed.apt import apt_install
 from tests.testbed.availability import Unavailable
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.locks import lock
-from tests.testbed.system import CHECKOUT, apt_install, wait_for
+from tests.testbed.system import CHECKOUT, wait_for
 from tests.volumes.places import listed, tree, with_scratch
 
 DATA = Path("/usr/share/datasets/fashion-mnist")

@@ -19,6 +19,9 @@ class HadoopCluster(Web, Daemons):
     def is_up(self):
         return lifecycle.is_up(self)
 
+    def install(self):
+        install.install(self)
+
     def up(self):
         lifecycle.up(self)
 

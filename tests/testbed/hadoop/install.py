@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 from tests.testbed import cgroups
+from tests.testbed.apt import apt_install
 from tests.testbed.availability import Unavailable
 from tests.testbed.hadoop.layout import HADOOP, debian_jdk17
 from tests.testbed.locks import lock
 from tests.testbed.sandbox import require_namespaces
-from tests.testbed.system import WORK, apt_install, run, system_program
+from tests.testbed.system import WORK, run, system_program
 
 MODULES = (  # Maven settles conflicts between versions by this order
     "yarn-services-api",

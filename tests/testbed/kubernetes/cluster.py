@@ -25,11 +25,14 @@ class KubernetesCluster(Layout):
     def is_up(self):
         return (self.state / "ready").exists() and self.sandbox.holder() is not None
 
+    def install(self):
+        install.install(self)
+
     def up(self):
         self.down()  # whatever is left of one that died
         umask = os.umask(0o022)
         try:
-            install.install(self)
+            self.install()
             self._write_files()
             self.sandbox.cgroups.create(self.name)
             (self.sandbox.cgroups.folders()[0] / "cpu.shares").write_text(str(_CPU_SHARES))

@@ -4,11 +4,12 @@ import shutil
 from pathlib import Path
 
 from tests.testbed import cgroups
+from tests.testbed.apt import apt_install
 from tests.testbed.availability import Unavailable
 from tests.testbed.kubernetes.layout import VERSION
 from tests.testbed.locks import lock
 from tests.testbed.sandbox import require_namespaces
-from tests.testbed.system import apt_install, run, system_program
+from tests.testbed.system import run, system_program
 
 _PROGRAMS = {
     "containerd": "containerd",
