@@ -1,3 +1,5 @@
+import signal
+
 from hypothesis import settings
 
 from tests.sites import site  # noqa: F401
@@ -11,3 +13,8 @@ from tests.testbed.fixtures import (  # noqa: F401
 # The same examples on every run, however busy the machine is.
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+# Under `&` or nohup these are ignored, and every client that a test starts would inherit that.
+for number, default in ((signal.SIGINT, signal.default_int_handler), (signal.SIGHUP, lambda *_: None)):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, default)

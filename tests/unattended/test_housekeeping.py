@@ -57,8 +57,9 @@ def test_prune_takes_what_is_over_and_leaves_what_is_needed(site):
     site.await_files("runs")
     uploads = names(".yarnsubmit/uploads")
     assert len(unused) == 1 and len(uploads) == 4  # one marks the staged file
+    long_ago = "op=SETTIMES&modificationtime=1000&accesstime=1000"
     for upload in uploads:
-        cluster.webhdfs("PUT", f"{home}/.yarnsubmit/uploads/{upload}", "op=SETTIMES&modificationtime=1000", user)
+        cluster.webhdfs("PUT", f"{home}/.yarnsubmit/uploads/{upload}", long_ago, user)
 
     assert site.run("prune", "--older-than", "1d", "-o", "json").expect(0).json["runs"] == []
     assert names(".yarnsubmit/uploads") == uploads

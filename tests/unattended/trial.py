@@ -15,7 +15,7 @@ POINTS = (
     *(f"claim-{kind}" for kind in ("GETHOMEDIRECTORY", "LISTSTATUS", "POST-new-application", "GET-version")),
     *(f"claim-{kind}" for kind in ("GET-service", "GET-apps", "MKDIRS", *_WRITE, "LISTSTATUS-again")),
     POST,
-    *(f"wait-{kind}" for kind in (*_WRITE, "LISTSTATUS", "GET-app", "GET-service")),
+    *(f"wait-{kind}" for kind in (*_WRITE, "LISTSTATUS", "OPEN", "OPEN-data", "GET-app", "GET-service")),
     *(f"end-{kind}" for kind in ("LISTSTATUS", "GET-app", "GET-service", "OPEN", "OPEN-data", *_WRITE)),
 )
 FLEETING = "end-GET-service"  # sent only if a poll falls between the end of the container and that of its master

@@ -53,7 +53,7 @@ class MemoryLog(FileLog):
     def __init__(self, content):
         self.content = content
 
-    def _length(self):
+    def length(self):
         return len(self.content)
 
     def _read_from(self, offset):

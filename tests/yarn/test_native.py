@@ -18,8 +18,10 @@ def yarnfile(site, **component):
 @both_versions
 def test_a_finished_yarnfile_of_ours_is_replaced(site):
     assert "hello from a native Yarnfile\n" in site.run("submit", yarnfile(site), "--run-id", "a").expect(0).err
-    status = site.submit(yarnfile(site, launch_command="exit 3"), code=1)
+    status = site.submit(yarnfile(site, launch_command="echo first; echo why >&2; echo last; exit 3"), code=1)
     assert (status["name"], status["reason"]) == (site.name, "greeter-0 exited with 3")
+    logs = site.run("logs", site.name).expect(0)
+    assert sorted((logs.out + logs.err).split()) == ["first", "last", "why"]
     assert site.submit(yarnfile(site), "--run-id", "a")["attempt"] == 1  # as a scheduler's late retry
     assert len(site.apps()) == 2
     site.run("delete", site.name).expect(0)
@@ -57,10 +59,10 @@ def test_with_only_a_resource_manager_one_replica_runs_without_a_record(site):
     assert "webhdfs" in site.run("submit", site.job("true", replicas=2), *rm, env=env).expect(3).err
 
     job = site.job('echo ran >> "$SHARED/runs"; echo hello; exit 3')
-    for _ in range(2):
+    for notice in ("no record", "submitted before"):
         result = site.run("submit", job, "--run-id", "r", *rm, env=env).expect(1)
         assert "worker-0 exited with 3" in result.err and "hello\n" in result.err
-        assert result.err.count("no record") == 1
+        assert result.err.count(notice) == 1
     assert site.read("runs") == "ran\n"
     assert f"{site.name}-r " in site.run("list", *rm, env=env).expect(0).out
     site.run("delete", f"{site.name}-r", *rm, env=env).expect(0)

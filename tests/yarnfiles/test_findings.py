@@ -1,5 +1,6 @@
 """Each finding of the Yarnfile checker."""
 
+import ast
 import json
 import re
 import shlex
@@ -142,11 +143,9 @@ def test_the_profile_gives_the_version_and_the_handler(shell):
 def test_the_page_lists_each_finding():
     listed = re.findall(r"(?m)^\| `([a-z][a-z-]+)` \|", (CHECKOUT / "docs/yarnfiles.md").read_text())
     package = CHECKOUT / "yarnsubmit/targets/yarn/yarnfiles"
-    in_code = {
-        code
-        for path in package.glob("*.py")
-        for code in re.findall(r', "([a-z-]+)"(?:\)$|, at_key|, near)', path.read_text(), re.M)
-    }
+    nodes = (node for path in package.glob("*.py") for node in ast.walk(ast.parse(path.read_text())))
+    reports = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("report."))
+    in_code = {code.value for call in reports for code in call.args[2:3] if isinstance(code, ast.Constant)}
     assert sorted(listed) == sorted({case[0].lstrip("!") for case in CASES} | {"needs-handler"})
     assert len(in_code) > 15 and in_code <= set(listed)
 

@@ -197,11 +197,11 @@ class Member:
         host, timeout = os.environ.get("NM_HOST"), self._config.node_timeout
         has_answered, down_since = False, None
         while down_since is None or time.monotonic() - down_since < timeout:
-            time.sleep(min(5, timeout / 5) if down_since or has_answered else min(1, timeout / 5))
             if host and any(wire.answers(host, port) for port in ports):
                 has_answered, down_since = True, None
             elif has_answered and down_since is None:
                 down_since = time.monotonic()
+            time.sleep(min(5, timeout / 5))
 
     def _on_node_loss(self) -> None:
         silence = f"the NodeManager on {self._config.host} has not answered for {self._config.node_timeout:g} s"

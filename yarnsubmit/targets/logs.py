@@ -38,7 +38,7 @@ class FileLog(Log):
     _offset = 0
 
     @abstractmethod
-    def _length(self) -> int: ...
+    def length(self) -> int: ...
 
     @abstractmethod
     def _read_from(self, offset: int) -> Iterator[bytes]: ...
@@ -49,7 +49,7 @@ class FileLog(Log):
             yield chunk
 
     def skip_to_last(self, lines: int) -> None:
-        length = self._length()
+        length = self.length()
         window = min(200 * lines, _LONGEST_TAIL)
         while lines:
             start = max(self._offset, length - window)

@@ -219,13 +219,13 @@ class _LocalLog(FileLog):
     def __init__(self, name: str, path: Path) -> None:
         self.name, self._path = name, path
 
-    def _length(self) -> int:
+    def length(self) -> int:
         with suppress(FileNotFoundError):
             return self._path.stat().st_size
         return 0
 
     def _read_from(self, offset: int) -> Iterator[bytes]:
-        end = self._length()  # so that a busy job cannot keep us here
+        end = self.length()  # so that a busy job cannot keep us here
         with suppress(FileNotFoundError), self._path.open("rb") as file:
             file.seek(offset)
             while file.tell() < end and (chunk := file.read(2**16)):

@@ -185,7 +185,7 @@ class YarnTarget(Target):
     def logs(self, run: Run, replica: Replica) -> Sequence[Log]:
         from yarnsubmit.targets.logs import LogsUnavailable
         from yarnsubmit.targets.yarn.master_log import Container
-        from yarnsubmit.targets.yarn.replica_logs import ContainerLog
+        from yarnsubmit.targets.yarn.replica_logs import ContainerLog, YarnfileLog
 
         def find() -> ContainerRef | None:
             if run.native_id is None:
@@ -201,7 +201,8 @@ class YarnTarget(Target):
                 raise LogsUnavailable(f"the container of {replica.name} is not known yet", later=watch.awaits_logs)
             return None
 
-        return [ContainerLog(name, self._hadoop.logs, find) for name in ("stdout", "stderr")]
+        kind = ContainerLog if run.plan.yarnfile is None else YarnfileLog
+        return [kind(name, self._hadoop.logs, find) for name in ("stdout", "stderr")]
 
     def stop(self, run: Run) -> None:
         from yarnsubmit.targets.yarn.watching import FINAL_STATES
