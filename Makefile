@@ -26,8 +26,8 @@ test: setup
 test-quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m "not cluster and not tensorflow and not release"
 
-test-release: .venv/installed-dev
-	$(BIN)/pytest -m release
+test-release: setup
+	$(BIN)/pytest -n $(JOBS) --maxschedchunk 1 -m release
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

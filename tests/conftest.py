@@ -8,6 +8,7 @@ from tests.testbed.fixtures import (  # noqa: F401
     pytest_collection_modifyitems,
     pytest_configure,
     pytest_configure_node,
+    pytest_runtest_protocol,
 )
 
 # The same examples on every run, however busy the machine is.

@@ -3,6 +3,8 @@
 import json
 import signal
 
+import pytest
+
 from tests.hostile import NAMES, VALUES
 from tests.sites import everywhere, on_each_target, replicas
 
@@ -40,6 +42,7 @@ def test_a_failure_ends_with_its_exit_code_and_last_lines(site):
 
 
 @everywhere
+@pytest.mark.release_on("yarn-docker")
 def test_a_failure_that_nobody_watched_is_told_afterwards(site):
     site.submit(site.job("echo the cause; exit 42"), "--detach")
     site.await_nothing_left()
@@ -64,6 +67,7 @@ def test_arguments_and_variables_arrive_byte_for_byte(site):
 
 
 @everywhere
+@pytest.mark.release_on("yarn-3.1.1")
 def test_code_files_workdir_home_and_parameters(site):
     site.write("src/sub/run.sh", '#!/bin/sh\ncat ../data/words.txt ../more/one; printf "<%s>" "$@"\n', 0o755)
     site.write("src/sub/old.txt", "old")
@@ -87,6 +91,7 @@ def test_code_files_workdir_home_and_parameters(site):
 
 
 @everywhere
+@pytest.mark.release_on("yarn-docker")
 def test_stop_signals_the_command_and_is_no_success(site):
     # The shell stands between the cluster and this program, which exits with 0 when told to.
     site.write(
@@ -107,6 +112,7 @@ def test_stop_signals_the_command_and_is_no_success(site):
 
 
 @everywhere
+@pytest.mark.release_on("yarn-docker")
 def test_the_cluster_enforces_the_timeout(site):
     seconds = 3 if site.target == "local" else 20
     site.submit(site.job("sleep 600", timeout=f"{seconds}s"), "--detach")

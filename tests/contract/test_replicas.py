@@ -21,6 +21,7 @@ def pids_of(site, replica):
 
 
 @everywhere
+@pytest.mark.release_on("yarn-docker")
 def test_the_chiefs_exit_ends_the_others_and_all_agree_on_the_cluster(site):
     others = ["worker-0", "worker-1", "ps-0", "evaluator-0"]
     roles = {
@@ -71,6 +72,7 @@ def test_a_failing_worker_ends_its_peers_within_five_seconds(site):
 
 @everywhere
 @pytest.mark.parametrize("victim", ["worker-0", "worker-1"], ids=["lead", "member"])
+@pytest.mark.release_on("yarn-3.1.1", "yarn-docker")
 def test_a_replica_killed_with_its_agent_ends_the_job(site, victim):
     site.submit(site.job(ARRIVE + "exec sleep 600", replicas=2), "--detach")
     site.await_files("worker-0", "worker-1")

@@ -9,7 +9,12 @@ from tests.testbed.hadoop.docker import THIN_IMAGE
 
 @on("yarn-docker", "yarn-labels", "yarn-secure")
 def test_a_healthy_cluster_passes_every_check(site):
-    checks = examined(site, site.job("true", image=THIN_IMAGE, resources={"gpus": 2}))
+    job = site.job("true", image=THIN_IMAGE, resources={"gpus": 2})
+    if site.cluster.labelled:
+        assert "send it to the partition that has them: gpu" in fault(site, "job", job)
+        site.configure(placement_constraints=True, nodes={"gpu_node=true": {"partition": "gpu"}})
+        job = site.job("true", image=THIN_IMAGE, resources={"gpus": 2}, nodes={"gpu_node": "true"})
+    checks = examined(site, job)
     assert {name: check["state"] for name, check in checks.items() if check["state"] != "ok"} == {}
     assert checks["login"]["found"] == f"as alice, {'with' if site.cluster.secure else 'without'} Kerberos"
     assert checks["largest container"]["found"] == "16Gi and 16 cores"
@@ -36,7 +41,8 @@ def test_a_profile_that_does_not_suit_the_cluster(site):
     assert "placement-constraints.handler" in fault(site, "placement handler")
     site.configure(placement_constraints=None, history_server="http://master.test:1")
     assert examined(site)["history server"]["state"] == "warning"
-    assert "check the address" in fault(site, "resource manager http://master.test:1", "--rm", "master.test:1", code=5)
+    closed = "http://master.test:1"
+    assert "check the address" in fault(site, f"resource manager {closed}", "--rm", closed, code=5)
 
 
 @on("yarn-labels")

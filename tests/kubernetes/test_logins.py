@@ -23,7 +23,8 @@ def test_contexts_namespaces_and_tokens_that_are_wrong(site):
     assert "one of: test" in site.run("list", "--context", "absent").expect(3).err
     assert "specs/kubernetes/role.yaml" in site.run("list", "--namespace", "default").expect(4).err
     log_in_as(site, {"token": "s3cret"})
-    assert "s3cret" not in site.run("list", "--debug").expect(4).err
+    refused = site.run("list", "--debug")
+    assert refused.code == 4 and "s3cret" not in refused.err
     site.write("kubeconfig", "users: [{token: s3cret")
     assert "s3cret" not in site.run("list").expect(3).err
 

@@ -27,6 +27,7 @@ def test_two_workers_end_with_equal_weights(site):
     assert float(results[0][1]) > 0.9
 
 
+@pytest.mark.release
 def test_a_parameter_server_job_trains_and_ends(site):
     assert float(re.search(r"workers: 2, accuracy: ([\d.]+)", train(site, "digits-ps.yaml"))[1]) > 0.85
     site.await_nothing_left()

@@ -37,6 +37,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "clusters" in getattr(item, "fixturenames", ()):
             item.add_marker("cluster")
+        if any(name in _parameters(item) for mark in item.iter_markers("release_on") for name in mark.args):
+            item.add_marker("release")
     # Cluster by cluster, since an idle one costs memory and processor time too.
     stages = [None, *CLUSTERS]
     items.sort(key=lambda item: (stages.index(_cluster_of(item)), _is_exclusive(item)))
@@ -78,9 +80,13 @@ def clusters(request):
         yield running
 
 
+def _parameters(item):
+    values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    return [value for value in values if isinstance(value, str)]
+
+
 def _cluster_of(item):
-    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    named = (value for value in parameters if isinstance(value, str) and value in CLUSTERS)
+    named = (value for value in _parameters(item) if value in CLUSTERS)
     return next(named, None) if item.get_closest_marker("cluster") else None
 
 

@@ -39,6 +39,7 @@ def post(cluster, spec):
         ("yarn-secure", THIN_IMAGE),
     ],
 )
+@pytest.mark.release_on("yarn-3.1.1", "yarn-secure")
 def test_a_service_runs(clusters, name, image):
     cluster = clusters(name)
     proof = cluster.volumes / "rw" / uuid.uuid4().hex
@@ -55,6 +56,7 @@ def test_a_service_runs(clusters, name, image):
 
 
 @pytest.mark.parametrize("name", ["yarn-3.4.2", "yarn-secure"])
+@pytest.mark.release_on("yarn-secure")
 def test_hadoops_client_launches_a_service(clusters, name, tmp_path):
     cluster, spec = clusters(name), service("true")
     (tmp_path / "Yarnfile").write_text(json.dumps(spec))

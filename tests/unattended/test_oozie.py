@@ -5,6 +5,8 @@ from pathlib import Path
 from string import Template
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.sites import SPECS, on
 from tests.testbed import oozie
 
@@ -33,6 +35,7 @@ def test_a_success_is_captured_and_a_second_launcher_attaches(site):
         assert [app["id"] for app in site.apps()] == [properties["native_id"]]
 
 
+@pytest.mark.release
 def test_a_failure_tells_its_exit_code_and_last_lines(site):
     site.job("echo out of data >&2; exit 3").rename(site.folder / "train.yaml")
     launcher, captured = run_the_action(site)

@@ -27,6 +27,7 @@ def awkward_folder(site):
 
 
 @on("local", "yarn-3.1.1", "yarn-secure", "kubernetes")
+@pytest.mark.release_on("yarn-secure")
 def test_a_folder_goes_in_and_comes_back_as_it_was(site):
     data = awkward_folder(site)
     if site.target == "yarn":

@@ -3,13 +3,16 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.sites import on
 from tests.volumes.places import assert_no_helper_is_left, listed, volume, with_scratch
 
-VOLUMES = {"shared": "/shared", "work": {"path": "/work", "size": "1Gi", "access": "ReadWriteMany"}}
+VOLUMES = {"shared": "/shared", "work": {"path": "/made", "size": "1Gi", "access": "ReadWriteMany"}}
 
 
 @on("local", "yarn-labels")
+@pytest.mark.release_on("yarn-labels")
 def test_it_is_private_lasts_over_a_rerun_and_goes_with_its_run(site):
     scratch = with_scratch(site)
     (site.shared / "named").write_text("stays")
@@ -48,7 +51,7 @@ def test_without_scratch_a_local_one_lies_in_the_record_and_prune_removes_it(sit
 def test_deleting_a_viewer_leaves_the_volume_that_it_shows(site):
     site.write("bin/tensorboard", "#!/bin/sh\nexec sleep 600\n", 0o755)
     env = {"PATH": f"{site.folder}/bin:/usr/bin:/bin"}
-    job = site.job("touch ${{ volumes.work }}/events", volumes=VOLUMES, env=env, tensorboard={"logdir": "/work"})
+    job = site.job("touch ${{ volumes.work }}/events", volumes=VOLUMES, env=env, tensorboard={"logdir": "/made"})
     site.submit(job, "--run-id", "r")
     viewer = site.start("tensorboard", f"{site.name}-r")
     while b"submitted" not in (line := viewer.stderr.readline()):

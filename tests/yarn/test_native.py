@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 from tests.sites import SPECS, on
 from tests.testbed.system import wait_for
 
@@ -40,6 +42,7 @@ def test_a_long_running_service_is_a_success_once_stable(site):
 
 
 @on("yarn-3.4.2", "yarn-3.1.1", "yarn-docker")
+@pytest.mark.release_on("yarn-docker")
 def test_hadoops_own_client_launches_what_render_printed(site):
     site.write("src/hello.sh", 'echo "$1 $X" > "$SHARED/ran"; chmod a+r "$SHARED/ran"')
     job = site.job(["sh", "hello.sh", "a }} b"], code="src", env={"X": '"$y"'})

@@ -13,6 +13,7 @@ GREEDY = "python3 -c 'import time; hoard = b\"x\" * 400_000_000; time.sleep(600)
 
 
 @both_versions
+@pytest.mark.release_on("yarn-3.1.1")
 def test_success_and_failure_are_told_from_aggregated_logs(site):
     job = site.job("echo code ${{ params.code }}; exit ${{ params.code }}", params={"code": 0})
     for code in (0, 3):
@@ -53,6 +54,7 @@ def test_a_killed_application_master(site):
 
 
 @both_versions
+@pytest.mark.release_on("yarn-3.1.1")
 def test_a_stop_through_yarn_itself_is_no_success(site):
     name = site.submit(site.job(STARTED + "sleep 600"), "--detach")["name"]
     site.await_files("worker-0")
@@ -62,6 +64,7 @@ def test_a_stop_through_yarn_itself_is_no_success(site):
 
 
 @on(*YARN)
+@pytest.mark.release_on("yarn-3.1.1", "yarn-docker")
 def test_a_replica_that_never_starts_frees_the_others(site):
     roles = {"chief": {}, "worker": {}, "ps": {"resources": NOWHERE}}
     site.submit(site.job(STARTED + "sleep 600", roles=roles, start_timeout="25s"), "--detach")
@@ -82,6 +85,7 @@ def test_a_waiting_client_enforces_the_start_timeout_and_says_what_was_missing(s
 
 @on(*YARN)
 @pytest.mark.exclusive
+@pytest.mark.release_on("yarn-3.1.1", "yarn-docker")
 def test_a_dead_node_manager_ends_the_job(site):
     """Its containers live on, but YARN gives them up. The master must be on the other node to tell."""
     roles = {"chief": {"resources": {"gpus": 1}}, "worker": {"resources": {"extra": {"example.com/fpga": 1}}}}

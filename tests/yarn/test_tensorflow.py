@@ -38,6 +38,7 @@ def test_two_workers_end_with_equal_weights(site):
 
 
 @on("local", "yarn-3.4.2")
+@pytest.mark.release_on("local")
 def test_a_parameter_server_job_trains_and_ends(site):
     roles = {"chief": {}, "worker": {"replicas": 1, **ON_NODE_2}, "ps": ON_NODE_1}
     status = site.submit(example(site, "digits-ps.yaml", **{"roles": roles} if site.target == "yarn" else {}))

@@ -116,6 +116,8 @@ def _yarn(cluster):
         "yarn.resourcemanager.connect.retry-interval.ms": 1000,
         "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 333,
         "yarn.resourcemanager.application-timeouts.monitor.interval-ms": 1000,
+        "yarn.client.nodemanager-connect.max-wait-ms": 5000,  # a master waits that long for a dead node before it ends
+        "yarn.client.nodemanager-connect.retry-interval-ms": 1000,
         "yarn.nm.liveness-monitor.expiry-interval-ms": 20000,
         "yarn.log-aggregation-enable": "true",
         "yarn.log.server.url": f"{cluster.history_url}/jobhistory/logs",
