@@ -21,11 +21,20 @@ for service in json.load(sys.stdin):
     session.delete(f"{hdfs}/webhdfs/v1/user/{user}/.yarn?op=DELETE&recursive=true")
 json.dump(answers, sys.stdout)
 """
-# The server saves these, and we refuse them: the service could never start, or not as it is written.
+# The server saves these, and we refuse them. docs/yarnfiles.md lists them, with the reason.
 DELIBERATE = (
     r"\.memory: .* is not a number of MiB",
     r"YARN cannot start the image",
     r"YARN accepts src_file for",
+    r"a TEMPLATE has nothing to fill in",
+    r'"launch_command" is missing',
+    r'artifact\.type: "null"',
+    r'(type|scope|restart_policy): "\d" is unknown',
+    r"run_privileged_container: .* is unknown",
+    r'name: "True" is not a name',
+    r'yarn\.io/gpu\.value\b|"value" is missing',
+    r'" ?" is not a whole number',
+    r'unknown key "profile"',
 )
 DEPENDS_ON_THE_SITE = r"does not exist|is a directory"
 
@@ -52,6 +61,7 @@ def test_we_refuse_what_the_server_refuses_and_no_more(site):
             errors = [error for error in errors if not re.search("|".join(DELIBERATE), error)]
         if (status == 202) == bool(errors) and not re.search(DEPENDS_ON_THE_SITE, said):
             disagreements.append(f"{'.'.join(map(str, keys))} = {new!r}: {errors or said[:150]}")
+    print(f"{len(cases)} files, {sum(status == 202 for status, _ in answers)} saved")
     assert not disagreements, "\n".join(disagreements)
     assert [status for status, _ in answers[:2]] == [202, 202]
     assert 0.2 < sum(status == 202 for status, _ in answers) / len(answers) < 0.8

@@ -18,7 +18,7 @@ NEVER = {"restart_policy": "NEVER"}
 
 
 def component(name="a", *, env=None, properties=None, files=None, **keys):
-    configuration = {"env": env, "properties": properties, "files": files}
+    configuration = {"env": env or {}, "properties": properties or {}, "files": files or []}
     own = {"name": name, "number_of_containers": 1, "launch_command": "sleep 9", "resource": {"memory": "64"}}
     return own | {"configuration": configuration} | keys
 
@@ -48,8 +48,14 @@ def asking(**additional):
 CASES = [
     ("!unknown-key", one(restartPolicy="NEVER")),
     ("!missing-key", one(launch_command=None)),
+    ("!missing-key", one(files=[{"type": "STATIC", "dest_file": "f"}])),
     ("!wrong-type", one(dependencies="b")),
     ("!no-value", service(version="")),
+    ("!no-value", service(configuration={"env": None})),
+    ("!no-value", one(files=[{"type": "STATIC", "dest_file": "f", "src_file": ""}])),
+    ("!bad-value", one(resource={"cpus": 2**31, "memory": "64"})),
+    ("!bad-value", one(artifact={"id": "example/a:1", "type": None})),
+    ("!too-new", one(state="SUCCEEDED"), "3.1.1"),
     ("!bad-value", one(resource={"memory": "4g"})),
     ("!bad-value", service(configuration={"properties": {"yarn.service.am.java.opts": "-Da=$b"}})),
     ("!limit", service(name="s" * 95)),

@@ -56,13 +56,15 @@ def _explain(error: ValidationError) -> Iterator[Fault]:
             )
             yield Fault((*keys, key), message, "unknown-key", at_key=True)
     elif error.validator == "required":
-        strays = value.keys() - schema.get("properties", value).keys()
+        strays = value.keys() - schema["properties"].keys() if "additionalProperties" in schema else set()
         for key in schema["required"]:
             if key not in value and not any(nearest(stray, [key]) for stray in strays):
                 yield Fault(keys, f"the key {quoted(key)} is missing{inside}; add it", "missing-key")
     elif error.validator == "enum":
         choices = [choice for choice in schema["enum"] if isinstance(choice, str)]
         yield Fault(keys, f"{dotted(keys)}: {quoted(value)} is unknown{suggestion(str(value), choices)}", "bad-value")
+    elif value is None and error.validator == "type":
+        yield Fault(keys, f"{dotted(keys)} must not be null; give it a value, or leave it out", "no-value")
     elif error.validator in ("minLength", "minItems"):
         yield Fault(keys, f"{dotted(keys)} must not be empty", "no-value")
     elif error.validator == "maxLength":

@@ -146,6 +146,8 @@ def _newer_keys(service: Json, components: list[Part]) -> Iterator[tuple[Keys, R
     yield from present(Setting(service, ()), "dependencies", (3, 2, 0))
     for level in (Setting(service, ()), *(Setting(part.own, part.keys) for part in components)):
         yield from present(level, "decommissioned_instances", (3, 2, 0)) if level.keys else ()
+        if level.keys and level.value.get("state") in ("SUCCEEDED", "FAILED"):
+            yield from present(level, "state", (3, 2, 0))
         for name, amount in mapping(mapping(level.value.get("resource")).get("additional")).items():
             resource = Setting(amount, (*level.keys, "resource", "additional", name))
             yield from present(resource, "attributes", (3, 2, 0))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from yarnsubmit.errors import ConflictError, NotFoundError, RefusedError
 from yarnsubmit.loading.report import suggestion
@@ -81,9 +82,9 @@ class Services:
         present = self._running(name)
         for each in only:
             _require_among(each, {*_instances(present), *(part["name"] for part in present["components"])}, "part")
-        state = "UPGRADING" if keep_open else "UPGRADING_AUTO_FINALIZE"
-        if not keep_open and release_of(self.hadoop.rm.version()) > (3, 1, 1):
-            state = "EXPRESS_UPGRADING"  # one instance after another, in the order of their dependencies
+        # One instance after another, in the order of their dependencies. 3.1.1 has no such upgrade, and in its
+        # UPGRADING_AUTO_FINALIZE it refuses to upgrade any instance.
+        is_express = not keep_open and release_of(self.hadoop.rm.version()) > (3, 1, 1)
         if present.get("state") not in _UPGRADING:
             if present.get("version") == version:
                 if changes := differences(service, present):
@@ -91,18 +92,21 @@ class Services:
                         f"{name} runs version {version} already, but differs in {changes[0].key}; change `version`"
                     )
                 return lambda: None
-            self.hadoop.rm.change_service(name, service | {"state": state})
+            self.hadoop.rm.change_service(name, service | {"state": "EXPRESS_UPGRADING" if is_express else "UPGRADING"})
         elif (target := self._stored(f"{name}/upgrade/{version}", name)) is None or differences(service, target):
             raise ConflictError(
                 f"{name} is in another upgrade; end that with `yarnsubmit service finalize` or `cancel`"
             )
-        elif present["state"] == "UPGRADING" and not keep_open:
+        elif present["state"] == "UPGRADING" and is_express:
             raise ConflictError(f"this upgrade of {name} is open; go on with --keep-open, and then finalize it")
-        if state != "EXPRESS_UPGRADING":
-            self._upgrade_instances(name, only)
+        if is_express:
+            return lambda: self._upgrading(name, ()) or _not_at(self._live(name), version)
+        self._upgrade_instances(name, only)
         if keep_open:
             return lambda: self._upgrading(name, only)
-        return lambda: self._upgrading(name, ()) or _not_at(self._live(name), version)
+        self.observer.note("this Hadoop does not finalize by itself: if you do not wait, repeat this command later")
+        finalized = cache(lambda: self.finalize(name))
+        return lambda: self._upgrading(name, ()) or finalized()()
 
     def finalize(self, name: str) -> Effect:
         if (service := self._running(name)).get("state") in _UPGRADING:
