@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
+from functools import lru_cache
 
 from yarnsubmit.loading.references import Value
 
@@ -49,6 +50,7 @@ def splice(pieces: Sequence[str | Value]) -> str:
     return "".join(f"{name}={shlex.quote(text)}; " for text, name in variables.items()) + "".join(script)
 
 
+@lru_cache(maxsize=16)  # every step and role may inherit the same command
 def _contexts(template: str) -> list[str]:
     """For each hole, the innermost construct around it."""
     found: list[str] = []

@@ -18,7 +18,7 @@ from yarnsubmit.runner.stopping import abort, end
 from yarnsubmit.targets.base import Target
 from yarnsubmit.targets.records import RunDeleted
 
-_FASTEST, _SLOWEST = 0.2, 15.0
+_FASTEST, _SLOWEST = 0.2, 20.0
 _OUTAGE_VARIABLE, _OUTAGE_SECONDS = "YARNSUBMIT_OUTAGE_LIMIT", 900
 _SECOND_LOOK = 8  # a cluster that is recovering may show no containers for a moment
 
@@ -132,7 +132,7 @@ class Waiter:
 
 def pause_after(calm: float) -> float:
     """The longer nothing has changed, the less a few seconds matter."""
-    return min(_SLOWEST, max(_FASTEST, calm / 20))
+    return min(_SLOWEST, max(_FASTEST, calm / 10))
 
 
 def outage_limit(target: Target) -> float:
