@@ -1,5 +1,6 @@
 """One run per id, on every target."""
 
+import re
 import signal
 
 from tests.sites import on_each_target
@@ -73,3 +74,10 @@ def test_if_running_and_names_that_match_several_runs(site):
     assert site.status()["run_id"] == "b"
     for command in ("stop", "delete"):
         assert "2 runs" in site.run(command, site.name).expect(6).err
+
+
+def test_a_suggested_command_works_as_typed(site):
+    (site.folder / "yarnsubmit.yaml").unlink()
+    job = site.write("job.yaml", f"name: {site.name}\ncommand: echo why; exit 3")
+    hint = re.search(r"yarnsubmit (logs .*)\):", site.run("submit", job, "--target", "local").expect(1).err)
+    assert site.run(*hint[1].split()).expect(0).out == "why\n"

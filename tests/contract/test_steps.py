@@ -51,3 +51,18 @@ def test_a_missing_output_fails_its_step_and_rerun_starts_there(site):
     assert [each["state"] for each in status["steps"]] == ["succeeded", "failed"]
     assert site.submit(job, "--run-id", "r", "--rerun", "--set", "line=x=1")["outputs"] == {"x": "1"}
     assert site.read("runs") == "one\ntwo\ntwo\n"
+
+
+def test_values_stay_text_in_a_listed_shell_and_a_rerun_tells_what_it_keeps(site):
+    text = "it's $(touch x); two  spaces"
+    script = 'printf "[%s]" ${{ params.x }} "${{ steps.one.out }}" > "$SHARED/seen"; exit ${{ params.code }}'
+    steps = [
+        {"name": "one", "command": 'echo out=${{ params.x }} > "$YARNSUBMIT_OUTPUT"', "outputs": ["out"]},
+        {"name": "two", "command": ["bash", "-ec", script]},
+    ]
+    job = site.job(steps=steps, params={"x": text, "code": 3})
+    site.run("submit", job, "--run-id", "r", "--target", "local").expect(1)
+    assert site.read("seen") == f"[{text}][{text}]"
+    assert "step one has succeeded, and is kept" in site.run("submit", job, "--run-id", "r", "--rerun").expect(1).err
+    changed = site.run("submit", job, "--run-id", "r", "--rerun", "--set", "x=new", "--set", "code=0").expect(0)
+    assert "warning: step one is kept, though its settings have changed" in changed.err

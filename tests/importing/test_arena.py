@@ -171,3 +171,24 @@ def test_the_import_page(site):
     site.write("tfjob.yaml", written)
     in_shell(site, commands)
     assert (site.folder / "job.yaml").read_text() == shown
+
+
+@pytest.mark.parametrize("flag", ["--debug", "--profile prod", "-n 5"])
+def test_our_options_are_not_taken_from_a_command_without_quotes(shell, flag):
+    assert "quotes" in submit(shell, f"--print python train.py {flag}").expect(2).err
+
+
+@pytest.mark.parametrize(
+    "rest", ["'export P=/root/code/mnist; cd code && python a.py'", "--tensorboard --logdir /root/code/logs 'a b'"]
+)
+def test_a_path_into_the_code_that_would_be_wrong_is_refused(shell, rest):
+    assert "the code is not in /root" in submit(shell, f"--print {GIT} {rest}").expect(2).err
+
+
+def test_only_this_machines_paths_are_rewritten(shell):
+    job, _ = printed(shell, f"{GIT} -d d:/data", "scp /data/a host:/data/a ${HOME}/code; P=/lib:/data b")
+    assert job["command"] == "scp ${{ volumes.d }}/a host:/data/a code; P=/lib:${{ volumes.d }} b"
+
+
+def test_a_namespace_may_have_a_commands_name(shell):
+    shell("arena", "-n", "data", "submit", "tf", "--name=a", "--image=i", "--print", "a b").expect(0)

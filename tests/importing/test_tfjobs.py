@@ -123,3 +123,26 @@ def test_a_fault_of_the_job_file_is_shown_in_the_source(shell):
 )
 def test_what_stops_it(shell, document, said):
     assert said in refusal(shell, document)
+
+
+def test_secrets_that_differ_keep_different_names(shell):
+    worker, ps = (replica(env=[{"name": "API_KEY", "value": value}]) for value in ("$2b$12$abcd", "bbbb"))
+    job, _ = imported(shell, tfjob(Worker=worker, PS=ps))
+    assert {role["secrets"]["API_KEY"] for role in job["roles"].values()} == {"api-key", "api-key-2"}
+
+
+def test_yaml_is_read_as_kubectl_reads_it(shell):
+    pod = {"volumes": [{"name": "k", "secret": {"secretName": "s", "defaultMode": "MODE"}}], "nodeSelector": {"a": ""}}
+    container = {"volumeMounts": [{"name": "k", "mountPath": "/k"}], "securityContext": {"runAsNonRoot": "SWITCH"}}
+    text = yaml.safe_dump(tfjob(Worker=replica(1, pod, **container))).replace("MODE", "0400").replace("SWITCH", "yes")
+    imported(shell, text)
+    (spec,) = (pod["spec"] for pod in pods(shell))
+    assert {"name": "own-k", "secret": {"secretName": "s", "defaultMode": 0o400}} in spec["volumes"]
+    assert spec["containers"][0]["securityContext"]["runAsNonRoot"] is True
+    assert spec["nodeSelector"] == {"a": ""}
+
+
+def test_tf_config_is_filled_in_and_an_idle_entrypoint_is_named(shell):
+    job, notes = imported(shell, tfjob(Worker=replica(2, args=["$(TF_CONFIG)"])), "--entrypoint", "python")
+    assert job["command"].endswith('"$TF_CONFIG"')
+    assert "--entrypoint has no effect" in notes

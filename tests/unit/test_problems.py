@@ -188,3 +188,16 @@ def test_a_yarnfile_gets_every_problem_too(shell):
 def test_control_characters_do_not_reach_the_terminal(shell):
     said = shell("validate", shell.write("j\x1b[2J.yaml", 'name: a\ncommand: x\n"\\e[31m\\u202e": 1\n')).expect(3).err
     assert "\x1b" not in said and "\u202e" not in said
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("command: a\nenv: {DB_PASSWORD: hunter2}", "3:7 secret-in-spec"),
+        ("command: echo {{ params.e }}\nparams: {e: 1}", "2:15 bad-reference"),
+        ("command: echo ${params.e}\nparams: {e: 1}", "2:15 bad-reference"),
+        ("apiVersion: kubeflow.org/v1\nkind: TFJob", "3:1 wrong-type"),
+    ],
+)
+def test_a_newcomers_slips_are_named(shell, text, found):
+    assert list(shell.problems(f"name: a\n{text}")) == [found]

@@ -104,3 +104,16 @@ profiles:
 def test_a_fault_that_comes_from_the_profile_is_shown_there(shell):
     shell.write("yarnsubmit.yaml", "default: p\nprofiles:\n  p:\n    target: yarn\n    env: {A: '}}'}\n")
     assert "yarnsubmit.yaml:5:14: " in shell("validate", shell.write("job.yaml", "name: a\nimage: i\n")).expect(3).err
+
+
+def test_a_targets_only_profile_is_used_and_among_several_none_is_guessed(shell, monkeypatch):
+    job = shell.write("job.yaml", "name: a\ncommand: 'true'")
+    one = {"prod": {"target": "yarn", "queue": "ml"}, "laptop": {"target": "local"}}
+    for default in ({}, {"default": "laptop"}):
+        shell.write("yarnsubmit.yaml", {"profiles": one, **default})
+        assert shell("render", job, "--target", "yarn").expect(0).json["queue"] == "ml"
+    shell.write("yarnsubmit.yaml", {"profiles": one})
+    monkeypatch.setenv("HADOOP_CONF_DIR", str(shell.write("conf/yarn-site.xml", "<configuration/>").parent))
+    assert shell("render", job).expect(0).json["queue"] == "ml"
+    shell.write("yarnsubmit.yaml", {"profiles": one | {"test": {"target": "yarn"}}})
+    assert "one of: prod, test" in shell("render", job).expect(2).err

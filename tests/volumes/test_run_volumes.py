@@ -77,7 +77,7 @@ def test_on_yarn_it_needs_scratch_and_is_mounted_from_the_users_own_folder(site)
     assert "set `scratch: {host_path: ...}` in the profile" in site.run("render", job).expect(3).err
     site.configure(scratch={"host_path": "/nfs/scratch"})
     env = json.loads(site.run("render", job, "--run-id", "r").expect(0).out)["components"][0]["configuration"]["env"]
-    assert env["YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS"] == f"/nfs/scratch/alice/runs/{site.name}-r/work:/work:rw"
+    assert env["YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS"] == f"/nfs/scratch/alice/runs/{site.name}-r/work:/made:rw"
 
 
 @on("yarn-3.4.2")

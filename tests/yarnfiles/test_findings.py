@@ -11,6 +11,7 @@ import yaml
 from tests.importing.samples import needs_corpus, yarnfile_of_yarn_8220
 from tests.testbed.system import CHECKOUT
 from yarnsubmit.targets.yarn.encoding import DOMINANT, ENTRYPOINT_MODE
+from yarnsubmit.targets.yarn.yarnfiles.differences import differences
 
 CORPUS = CHECKOUT.parent / "shared/corpus/yarnfiles"
 DOCKER = {"artifact": {"id": "example/a:1"}}
@@ -194,3 +195,17 @@ def test_we_agree_with_the_real_server_on_public_yarnfiles(shell, version):
 def test_the_yarnfile_of_yarn_8220(shell):
     yarnfile = json.loads(yarnfile_of_yarn_8220("example/tf:1"))
     assert findings(shell, yarnfile) == {"command-cut", "restarts-forever", "bad-principal"}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"launch_command": "run --password=livepw"},
+        {"env": {"OPTS": "-Dtrust.password=livepw"}},
+        {"env": {"MYSQL_PWD": "livepw"}},
+        {"files": [{"type": "TEMPLATE", "dest_file": "f", "properties": {"content": "password=livepw"}}]},
+    ],
+)
+def test_a_difference_shows_no_secret(keys):
+    shown = str(differences(one(), one(**keys)))
+    assert "(hidden)" in shown and "livepw" not in shown

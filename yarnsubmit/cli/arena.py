@@ -18,6 +18,7 @@ from yarnsubmit.importers.arena_flags import takes_next
 
 HELP = "Run Arena's command lines as they are typed, on any target."
 _ALIASES = {"ls": "list", "log": "logs", "del": "delete"}
+_TAKE_A_NAME = ("-n", "--namespace", "--config", "--profile", "--context", "--user")
 _LEVELS = ("debug", "info", "warn", "error")
 
 
@@ -46,7 +47,9 @@ class Group(TyperGroup):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         names = {name: name for name in self.commands} | _ALIASES
-        at = next((number for number, word in enumerate(args) if word in names), None)
+        at = next(
+            (n for n, word in enumerate(args) if word in names and "".join(args[n - 1 : n]) not in _TAKE_A_NAME), None
+        )
         if at is not None and (at == 0 or args[0].startswith("-")):
             name = names[args[at]]
             args = [name, *self._sorted(name, args[:at] + args[at + 1 :])]
@@ -56,13 +59,15 @@ class Group(TyperGroup):
         """Our options, and after `--` what is Arena's."""
         options: list[Any] = [each for each in self.commands[name].params if each.param_type_name == "option"]
         is_switch = {flag: each.is_flag for each in options for flag in each.opts} | {"-h": True, "--help": True}
-        ours, theirs = list[str](), list[str]()
+        ours, theirs, bare = list[str](), list[str](), list[str]()  # `bare` has the kind of job, then the command
         while words:
             word = words.pop(0)
             flag, sign, value = word.partition("=")
             value = value if sign else "".join(words[:1])
             if word == "--":
                 theirs, words = [*theirs, *[word] * (name == "submit"), *words], []
+            elif bare[1:] and " " not in bare[1]:  # after a command without quotes, a flag may be the program's
+                theirs.append(word)
             elif flag == "--loglevel" and value in _LEVELS:
                 ours, words = ours + ["--debug"] * (value == "debug"), words if sign else words[1:]
             elif flag == "--queue" and name == "submit" and (value in ("true", "false") or value[:1] in "-"):
@@ -72,6 +77,7 @@ class Group(TyperGroup):
             elif name != "submit":
                 ours.append(word)
             else:
+                bare += [word] * (not word.startswith("-"))
                 theirs += [word, words.pop(0)] if words and takes_next(word) else [word]
         return [*ours, "--", *theirs] if theirs else ours
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import logging
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -76,7 +77,13 @@ class Common:
     def surroundings(self) -> Surroundings:
         from yarnsubmit.targets.surroundings import Surroundings
 
-        return Surroundings(self.printer)
+        given = {
+            f"--{key}": [self._where.get(key)]
+            for key in ("config", "profile", "target", "user", "context", "namespace")
+        }
+        given["--rm"] = self._where.get("resource_managers", [])
+        options = (f" {flag} {shlex.quote(value)}" for flag, values in given.items() for value in values if value)
+        return Surroundings(self.printer, options="".join(options))
 
     def target(self) -> Target:
         from yarnsubmit.runner.operations import connect

@@ -133,7 +133,7 @@ def tensorboard(
     sight = Submission(target, plan, None).carry_out(waiter)
     if sight.seen.tensorboard is None or output is not Format.text:
         return conclude(common, target, sight, output, waiter) or int(sight.seen.tensorboard is None)
-    common.printer.note(f"it ends in {spell_duration(seconds)}, or with: yarnsubmit stop {plan.name}")
+    common.printer.note(f"it ends in {spell_duration(seconds)}, or with: yarnsubmit stop {plan.name}{target.options}")
     common.printer.close()
     say(sight.seen.tensorboard, result=True)
     return 0
@@ -160,7 +160,8 @@ def conclude(common: Common, target: Target, sight: Sight, output: Format, waite
         how = "has an unknown outcome" if status.state == "unknown" else status.state
         say(f"{status.name} {how}: {status.reason}")
         if tail:
-            say(f"the last lines of {status.failed_replica} (all of them: yarnsubmit logs {status.name}):")
+            command = f"yarnsubmit logs {status.name}{target.options}"
+            say(f"the last lines of {status.failed_replica} (all of them: {command}):")
             common.printer.job_output(b"".join(b"  " + line + b"\n" for line in tail[-_LONGEST_TAIL:].splitlines()))
         if b"File system scheme 'hdfs' not implemented" in tail:
             say(

@@ -11,13 +11,13 @@ from yarnsubmit.importers import layout, quantities
 from yarnsubmit.importers.arena_flags import ROLES
 from yarnsubmit.importers.arena_line import Line
 from yarnsubmit.importers.conversion import START, Placed, Settings, place_of, reference
-from yarnsubmit.importers.secrets import is_secret, remove_secrets
+from yarnsubmit.importers.secrets import remove_secrets
 from yarnsubmit.model import units
 from yarnsubmit.model.scalars import quoted, without_credentials
 
 _NAME = re.compile(r"[a-z]([a-z0-9-]{0,47}[a-z0-9])?")
 _HOME = "/root"  # Arena's working directory
-_IN_HOME = re.compile(rf"(?<![\w/.-])(?:{_HOME}|~|\$HOME)/(?=code/)")
+_IN_HOME = re.compile(rf"(?<![\w/.-])(?:{_HOME}|~|\$HOME|\$\{{HOME\}})/(?=code(?![\w.-]))")
 _LOGDIR = "/training_logs"
 # Flags that become `overrides.kubernetes`.
 NATIVE = ("label", "annotation", "image-pull-secret", "image-pull-policy", "toleration", "scheduler", "priority")
@@ -39,9 +39,6 @@ def convert(line: Line, *, for_a_file: bool) -> None:
     conversion.note_default_memory()
     if for_a_file:
         remove_secrets(conversion)
-    else:
-        for name in (name for name, value in shared["env"].items() if is_secret(name, value)):
-            conversion.note(place_of(name), f"others can read {name}; a job file's `secrets` keeps it safe", "secret")
     layout.check(conversion)
     line.raise_if_stopped()
 
@@ -60,13 +57,18 @@ def _shared_keys(line: Line, *, for_a_file: bool) -> Settings:
     def portable(text: Placed) -> Placed:
         """A volume's path differs where there is no container, and the code's everywhere."""
         *before, _ = pieces = _IN_HOME.split(text) if code else [text]
-        if before and (text is not command or re.search(r"\b(cd|pushd)\s+\S", "".join(before))):
+        # A variable that is set before a `cd` is read after it.
+        is_stored = any(re.search(r"(^|\s)\w+=\S*$", piece[-500:]) for piece in before)
+        if before and (text is not command or re.search(r"\b(cd|pushd)\s+\S", text if is_stored else "".join(before))):
             line.conversion.stop(text.place, f"the code is not in {_HOME}; write {code['into']} as a relative path")
         result = "".join(pieces)
         names = {path.removesuffix(":ro").removesuffix(":rw").rstrip("/"): name for name, path in volumes.items()}
         if paths := "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))):
-            at_a_start = rf"(?<![^\s=,:'\"])({paths})(?![^\s/,:;'\"])"
-            result = re.sub(at_a_start, lambda found: reference(f"volumes.{names[found[1]]}"), result)
+            on_a_host = r"(?<![^\s=,'\"])[\w@.-]+:"
+            at_a_start = rf"{on_a_host}/|(?<![^\s=,:'\"])({paths})(?![^\s/,:;'\"])"
+            result = re.sub(
+                at_a_start, lambda found: reference(f"volumes.{names[found[1]]}") if found[1] else found[0], result
+            )
         return Placed.at(text.place, result)
 
     shell = line.one("shell")
@@ -167,6 +169,8 @@ def _add_tensorboard(line: Line) -> None:
     if line.parsed("tensorboard", units.switch):
         # With the default written out, a target that cannot make that folder says so.
         logdir = line.one("logdir") or _LOGDIR * any(_LOGDIR in word for word in line.command)
+        if line.one("sync-mode") and _IN_HOME.search(logdir):
+            line.conversion.stop(place_of(logdir), f"the code is not in {_HOME}; keep the logs on a --data volume")
         board = {key: value for key, value in (("logdir", logdir), ("image", line.one("tensorboard-image"))) if value}
         line.conversion.job["tensorboard"] = board or True
 

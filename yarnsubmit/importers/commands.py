@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from yarnsubmit.importers.conversion import Conversion, Placed, Settings, place_of
+from yarnsubmit.importers.conversion import START, Conversion, Placed, Settings, place_of
 
 _PROGRAM = re.compile(r"(/\S*/)?(python[0-9.]*|(ba)?sh|torchrun)")
 _VARIABLE = re.compile("\0\\$(\\w+)\0")
@@ -20,8 +20,11 @@ def variable(name: str) -> str:
 
 def settle_commands(conversion: Conversion, entrypoint: Sequence[str] | None) -> None:
     """`entrypoint` is what the images' ENTRYPOINT runs, if the user has said so."""
+    lacking = [name for name, role in conversion.roles.items() if not role.get("command") and role.get("image")]
+    if entrypoint is not None and not lacking:
+        conversion.note(START, "--entrypoint has no effect: no role runs its image's ENTRYPOINT")
     for name, role in conversion.roles.items():
-        if not role.get("command") and role.get("image"):
+        if name in lacking:
             _replace_entrypoint(conversion, name, role, entrypoint)
         if isinstance(words := role.get("command"), list) and words:
             role["command"] = _command(role, words)

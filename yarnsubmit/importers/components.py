@@ -10,6 +10,7 @@ from yarnsubmit.importers.yarn_text import Texts
 from yarnsubmit.model import units
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.targets.yarn.encoding import ENTRYPOINT_MODE, MOUNTS
+from yarnsubmit.targets.yarn.models import GPU
 
 _DOCKER = "YARN_CONTAINER_RUNTIME_DOCKER_"
 
@@ -52,14 +53,16 @@ def read_component(service: Field, component: Field) -> Settings:
 def read_resources(service: Field, component: Field) -> Settings:
     resource = component["resource"] or service["resource"]
     cpus, memory = resource["cpus"].parsed(units.cores) or 1, resource["memory"].parsed(units.mebibytes)
-    found: Settings = {"cpus": cpus != 1 and (cpus if cpus % 1 else int(cpus))}
+    if cpus % 1 and cpus > 1:
+        resource.conversion.note(resource["cpus"].place, f"YARN reads {cpus} cpus as {int(cpus)}", "changed")
+    found: Settings = {"cpus": cpus if cpus < 1 else cpus >= 2 and int(cpus)}
     found["memory"], extra = memory and units.spell_size(memory), {}
     for name, amount in resource["additional"].items().items():
         if amount["unit"]:
             amount.lose("`resources.extra` takes counts, with no unit")
         elif count := amount["value"].parsed(units.count):
             extra[name] = count
-    found |= {"gpus": extra.pop("yarn.io/gpu", 0), "extra": extra}
+    found |= {"gpus": extra.pop(GPU, 0), "extra": extra}
     return {key: value for key, value in found.items() if value}
 
 
@@ -115,6 +118,8 @@ def _read_files(service: Field, component: Field, role: Settings) -> None:
     plain = {name: path for name, path in sources.items() if "/" not in name and path.startswith(("/", "hdfs://"))}
     if len(plain) == len(files) and role.get("command") and "artifact" not in role["yarn"]:
         role["files"] = {name: "hdfs://" + path.removeprefix("hdfs://") for name, path in plain.items()}
+        for entry in (*service["configuration"]["files"], *component["configuration"]["files"]):
+            entry["visibility"].lose("`files` has none")
     elif files:
         role["yarn"]["configuration"] = {"files": list(files.values())}
 

@@ -57,6 +57,14 @@ class Conversion:
     job: Settings = field(default_factory=dict)
     roles: dict[str, Settings] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    _meanings: dict[str, object] = field(default_factory=dict)
+
+    def name_for(self, wanted: str, meaning: object) -> str:
+        """A name for the profile, which two things must not share though their names tidy to the same."""
+        name, number = wanted, 1
+        while self._meanings.setdefault(name, meaning) != meaning:
+            name = f"{wanted}-{(number := number + 1)}"
+        return name
 
     def note(self, place: Place, message: str, code: str = "not-carried") -> None:
         if all(problem.message != message for problem in self.problems):  # roles repeat each other
@@ -74,7 +82,7 @@ class Conversion:
         return sum(role.get("replicas", 1) for name, role in self.roles.items() if name in names or not names)
 
     def add_host_path(self, role: Settings, source: Placed, path: str) -> None:
-        name = slug(source) or "host"
+        name = self.name_for(slug(source) or "host", source)
         while name in role["volumes"]:
             name += "-again"
         role["volumes"][Placed.at(source.place, name)] = path

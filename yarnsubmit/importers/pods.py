@@ -9,7 +9,7 @@ from typing import Any
 from yarnsubmit.importers import quantities
 from yarnsubmit.importers.commands import variable
 from yarnsubmit.importers.conversion import Placed, Settings, slug
-from yarnsubmit.importers.secrets import is_secret
+from yarnsubmit.importers.secrets import is_literal_secret
 from yarnsubmit.importers.source import Field
 from yarnsubmit.model import units
 from yarnsubmit.model.scalars import quoted
@@ -43,7 +43,9 @@ def read_pod(template: Field) -> Settings:
         other.conversion.note(other.place, message)
 
     role |= {"image": container["image"].text(), "workdir": container["workingDir"].text()}
-    role["nodes"] = {label: value.text() for label, value in spec["nodeSelector"].items().items()}
+    role["nodes"] = {}
+    for label, value in spec["nodeSelector"].items().items():  # one of ours must have a value
+        (role["nodes"] if value else _override(role, value, "pod", "spec", "nodeSelector"))[label] = value.text()
     _read_process(container, role)
     _read_resources(container["resources"], role)
     _read_volumes(container, spec, role)
@@ -77,7 +79,7 @@ def _read_native(template: Field, container: Field, role: Settings) -> None:
 
 
 def _read_process(container: Field, role: Settings) -> None:
-    known: dict[str, str] = {}
+    known = {"TF_CONFIG": variable("TF_CONFIG")}
 
     def replacement(found: re.Match[str]) -> str:
         may_come_from_elsewhere = container["envFrom"] and re.fullmatch(r"[A-Z_][A-Z0-9_]*", found[1] or "")
@@ -86,6 +88,9 @@ def _read_process(container: Field, role: Settings) -> None:
     def expanded(field: Field) -> str:
         """As Kubernetes does with `$(NAME)` and `$$`."""
         text = re.sub(r"\$\$|\$\(([\w.-]+)\)", replacement, field.text())
+        if odd := re.search("\0\\$(\\w*[.-][^\0]*)\0", text):
+            field.stop(f"a shell cannot read the variable {quoted(odd[1])}; use only letters, digits and _ in its name")
+            text = ""
         if len(text) > 2**17:  # more than Linux passes on, and each further variable could double it
             field.stop("with its variables filled in, this is over 128 KiB")
             text = ""
@@ -98,7 +103,7 @@ def _read_process(container: Field, role: Settings) -> None:
             entry.conversion.note(entry.place, "TF_CONFIG is left out: each replica gets its own")
         elif key := source["secretKeyRef"]:
             secret, item = key["name"].text(), key["key"].text()
-            ours, known[name] = slug(f"{secret}-{item}"), variable(name)
+            ours, known[name] = entry.conversion.name_for(slug(f"{secret}-{item}"), (secret, item)), variable(name)
             role["secrets"][name] = ours
             message = f"add to the profile's secrets: {ours}: {{secret: {secret}, key: {item}}}"
             entry.conversion.note(entry.place, message, "needs-profile")
@@ -107,7 +112,7 @@ def _read_process(container: Field, role: Settings) -> None:
             known[name] = variable(name)
         else:
             role["env"][name] = value = expanded(entry["value"])
-            known[name] = variable(name) if is_secret(name, value) else value
+            known[name] = variable(name) if is_literal_secret(name, value) else value
     command, args = ([expanded(word) for word in container[key]] for key in ("command", "args"))
     role |= {"command": command + args} if command else {"args": args}
 

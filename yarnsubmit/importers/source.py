@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -10,9 +11,10 @@ from typing import Any, TypeVar
 from yarnsubmit.importers.conversion import Conversion, Placed
 from yarnsubmit.loading.report import dotted
 from yarnsubmit.loading.tree import Keys, Node, Place
-from yarnsubmit.model.scalars import is_null, typed
+from yarnsubmit.model.scalars import Bare, is_null, typed
 
 T = TypeVar("T")
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _KINDS: dict[type, str] = {str: "a single value", list: "a list", dict: "a mapping"}
 
 
@@ -56,7 +58,7 @@ class Field:
 
     def data(self) -> Any:
         """As it stands, for `overrides`."""
-        return _placed(typed(self._take()), self.place) if self else None
+        return _placed(typed(_as_kubectl_reads(self._take())), self.place) if self else None
 
     def skip(self, *keys: str) -> None:
         """For what is no setting, or is so anyway. With `keys`, only those."""
@@ -99,6 +101,17 @@ class Field:
             self.conversion.stop(self.place, f"{dotted(self.keys)}: expected {_KINDS[kind]}", "wrong-type")
             return False
         return bool(self)
+
+
+def _as_kubectl_reads(value: Any) -> Any:
+    """YAML 1.1, in which `0400` is octal and `yes` is true."""
+    if isinstance(value, dict):
+        return {key: _as_kubectl_reads(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_kubectl_reads(item) for item in value]
+    if not isinstance(value, Bare):
+        return value
+    return int(value, 8) if re.fullmatch("0[0-7]{1,20}", value) else _SWITCHES.get(value.lower(), value)
 
 
 def _placed(value: Any, place: Place) -> Any:

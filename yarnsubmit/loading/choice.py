@@ -62,15 +62,16 @@ def choose(where: Where, near: Path | None, environ: Mapping[str, str], warn: Ca
     target = where.target or implied
     config = where.config or environ.get("YARNSUBMIT_CONFIG")
     path = Path(config) if config else _search(near, environ, warn)
-    chosen = _from_file(path, where, target, environ)
-    if chosen is None:
-        if target is None and not any(environ.get(sign) for sign in _HADOOP_SIGNS):
-            return None
-        chosen = Choice(Profile.model_validate({"target": target or "yarn"}))
-    return _with_options(chosen, where)
+    fallback = target or ("yarn" if any(environ.get(sign) for sign in _HADOOP_SIGNS) else None)
+    if chosen := _from_file(path, where, target, fallback, environ):
+        return _with_options(chosen, where)
+    return _with_options(Choice(Profile.model_validate({"target": fallback})), where) if fallback else None
 
 
-def _from_file(path: Path | None, where: Where, target: str | None, environ: Mapping[str, str]) -> Choice | None:
+def _from_file(
+    path: Path | None, where: Where, target: str | None, fallback: str | None, environ: Mapping[str, str]
+) -> Choice | None:
+    """`target` is what the options ask for, and `fallback` what is used if no profile is named."""
     asked = where.profile or environ.get("YARNSUBMIT_PROFILE")
     if path is None:
         if where.profile or (asked and not target):
@@ -81,21 +82,20 @@ def _from_file(path: Path | None, where: Where, target: str | None, environ: Map
     file = bind_profiles(document, report)
     report.raise_if_failed()
     assert file
-    if not (name := asked or file.default):
-        fitting = [name for name, profile in file.profiles.items() if target in (None, profile.target)]
-        if fitting and (where.config or environ.get("YARNSUBMIT_CONFIG")):
-            raise UsageError(f"{path} has no `default`; give --profile with one of: {', '.join(fitting)}")
-        return None
-    if name not in file.profiles:
-        raise InvalidError(f"{path} has no profile {quoted(name)}{suggestion(name, file.profiles.keys())}")
-    profile = file.profiles[name]
-    if target and target != profile.target:
+    if name := asked or file.default:
+        if name not in file.profiles:
+            raise InvalidError(f"{path} has no profile {quoted(name)}{suggestion(name, file.profiles.keys())}")
+        if target in (None, own := file.profiles[name].target):
+            return Choice(file.profiles[name], (document, ("profiles", name)))
         if where.profile:
-            raise UsageError(
-                f"profile {quoted(name)} is for the {profile.target} target, but the options ask for {target}"
-            )
-        return None
-    return Choice(profile, (document, ("profiles", name)))
+            raise UsageError(f"profile {quoted(name)} is for the {own} target, but the options ask for {target}")
+    # To go on without the target's profile would drop its settings.
+    fitting = [name for name, profile in file.profiles.items() if fallback in (None, profile.target)]
+    if fallback and len(fitting) == 1:
+        return Choice(file.profiles[fitting[0]], (document, ("profiles", fitting[0])))
+    if fitting and (fallback or where.config or environ.get("YARNSUBMIT_CONFIG")):
+        raise UsageError(f"{path} has no `default` that fits; give --profile with one of: {', '.join(fitting)}")
+    return None
 
 
 def _with_options(choice: Choice, where: Where) -> Choice:

@@ -42,7 +42,7 @@ def _check_keys(profile: Profile, report: Report) -> None:
     paths: dict[Keys, str | None] = {("volumes", name): volume.host_path for name, volume in profile.volumes.items()}
     paths["scratch",] = profile.scratch.host_path if profile.scratch else None
     for keys, path in paths.items():
-        if profile.target != "local" and path and not path.startswith("/"):
+        if not profile.is_this_machine and path and not path.startswith("/"):
             report.error((*keys, "host_path"), "a path on the cluster's nodes must be absolute", "bad-value")
 
 
@@ -81,7 +81,7 @@ def _anchored(profile: Profile, folder: Path) -> Profile:
     if login := profile.login:
         paths = {"keytab": absolute(login.keytab), "password_file": absolute(login.password_file)}
         update["login"] = login.model_copy(update=paths)
-    if profile.target == "local":
+    if profile.is_this_machine:
         update["volumes"] = {
             n: v.model_copy(update={"host_path": absolute(v.host_path)}) for n, v in profile.volumes.items()
         }

@@ -12,6 +12,7 @@ from yarnsubmit.model.scalars import quoted
 
 LONGEST_VALUE = 2**20
 _MOST_REPORTED = 20  # in one value: finding each one's place takes a search
+_SLIP = re.compile(r"(?<![${])\{\{ ?(params\.[\w-]+) ?\}\}|\$\{(params\.[\w-]+)\}")
 _PIECE = re.compile(r"\$\$\{\{|\$\{\{(?:([^{}]*)\}\})?")
 
 
@@ -52,6 +53,10 @@ class Names:
         """The template's own text and the values, in order. None if a name is unknown, which is then reported."""
         pieces: list[str | Value] = []
         end, unknown = 0, set[str]()
+        if (slip := _SLIP.search(template)) and (name := slip[1] or slip[2]) in self.values:
+            report.warning(
+                keys, f"this is plain text; for the value write ${{{{ {name} }}}}", "bad-reference", near=slip[0]
+            )
         for match in _PIECE.finditer(template):
             pieces.append(template[end : match.start()])
             end, name = match.end(), (match[1] or "").strip()

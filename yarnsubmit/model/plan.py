@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 from yarnsubmit.model.base import Stored
@@ -15,6 +15,11 @@ _LATER = re.compile("\0([^\0.]+)\\.([^\0]+)\0")
 def later(step: str, output: str) -> str:
     """Stands for an output until its step has run. No text from a user can hold a NUL."""
     return f"\0{step}.{output}\0"
+
+
+def is_script(argv: Sequence[str], at: int) -> bool:
+    """Is that word the script of `sh -c`?"""
+    return at == 2 and bool(re.fullmatch(r"(\S*/)?(ba|da|z|k)?sh -[a-z]*c[a-z]*", " ".join(argv[:2])))
 
 
 class Shipment(Stored):
@@ -130,7 +135,8 @@ class Step(Stored):
         def filled(role: Role) -> Role:
             update = {
                 "script": role.script and fill(role.script, quoted=True),  # there each stands alone in single quotes
-                "argv": role.argv and tuple(map(fill, role.argv)),
+                "argv": role.argv
+                and tuple(fill(word, quoted=is_script(role.argv, at)) for at, word in enumerate(role.argv)),
                 "args": tuple(map(fill, role.args)),
                 "env": {name: fill(value) for name, value in role.env.items()},
                 "workdir": role.workdir and fill(role.workdir),

@@ -111,14 +111,25 @@ class Profile(Written):
     )
     docker_client_config: HdfsPath | None = Field(None, description="Docker's login to a private registry, on HDFS.")
     placement_constraints: Switch = Field(False, description="The ResourceManager has a handler for them.")
-    hadoop_version: Annotated[Word, matching(r"[0-9]+\.[0-9]+\S*", "a version, as 3.3.6")] | None = Field(
-        None, description="Chooses the form of placement constraints. Default: 3.4 or newer."
-    )
+    hadoop_version: (
+        Annotated[Word, matching(r"(3\.[1-9]|[4-9]\.[0-9])\S*", "a version from 3.1 on, as 3.3.6")] | None
+    ) = Field(None, description="Chooses the form of placement constraints. Default: 3.4 or newer.")
 
     context: Word | None = Field(None, description="The kubeconfig context. Default: the current one.")
     namespace: Word | None = Field(None, description="Default: the context's.")
     pull_secrets: tuple[Word, ...] = Field((), description="Secrets that hold logins to image registries.")
     image: Image | None = Field(None, description="The image of jobs that name none.")
+
+    @property
+    def is_this_machine(self) -> bool:
+        return self.target == "local"
+
+    @property
+    def has_claims(self) -> bool:
+        return self.target == "kubernetes"
+
+    def uses_container(self, image: str | None) -> bool:
+        return self.target == "kubernetes" or bool(image and self.target == "yarn" and self.runtime != "process")
 
 
 class Profiles(Written):

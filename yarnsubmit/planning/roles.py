@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 from yarnsubmit.loading.references import Names, prefixed
 from yarnsubmit.loading.report import Report
+from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.job import Resources, Task
-from yarnsubmit.model.plan import Mount, Request, Role
+from yarnsubmit.model.plan import Mount, Request, Role, is_script
 from yarnsubmit.model.profile import Profile
 from yarnsubmit.model.scalars import quoted
+from yarnsubmit.model.secrets import is_secret
 from yarnsubmit.planning.shell import VARIABLE_PREFIX, Unplaceable, splice
 from yarnsubmit.planning.sources import Sources
 from yarnsubmit.planning.volumes import Volumes, warn_of_mount_paths
@@ -66,15 +68,22 @@ class RolePlanner:
             text = names.fill(template, keys, report)
             return "unknown" if text is None else text
 
-        args = tuple(fill(word, "args", index) for index, word in enumerate(task.args or ()))
+        words: list[str] = []
+        for key, listed_words in (
+            ("command", () if isinstance(task.command, str) else task.command),
+            ("args", task.args),
+        ):
+            for index, word in enumerate(listed_words or ()):
+                for_a_shell = task.command and is_script(words, len(words))
+                words.append(_script(word, (key, index), names, report) if for_a_shell else fill(word, key, index))
         script, argv = None, None
         if isinstance(task.command, str):
-            script = _script(task.command, names, report)
-            if args:
+            script = _script(task.command, ("command",), names, report)
+            if words:
                 message = "args cannot follow a command that is a string; put them in it, or make it a list"
                 report.error(("args",), message, "args-with-command")
         elif task.command:
-            argv = (*(fill(word, "command", index) for index, word in enumerate(task.command)), *args)
+            argv = tuple(words)
         elif not task.image and self.whole:
             report.error(("args",), f"the {name} has nothing to run; give a `command`, or an `image`", "no-command")
 
@@ -89,7 +98,7 @@ class RolePlanner:
             image=image,
             script=script,
             argv=argv,
-            args=() if task.command else args,
+            args=() if task.command else tuple(words),
             env=self._env(task, {key: fill(value, "env", key) for key, value in task.env.items()}, report),
             secrets=self._secrets(task, report),
             workdir=task.workdir and fill(task.workdir, "workdir"),
@@ -108,8 +117,7 @@ class RolePlanner:
         return self.profile is not None and self.profile.runtime == "process"
 
     def in_container(self, task: Task) -> bool:
-        plain = self.runs_only_processes or (self.profile is not None and self.profile.target == "local")
-        return not plain and bool(task.image or (self.profile and self.profile.target == "kubernetes"))
+        return self.profile.uses_container(task.image) if self.profile else bool(task.image)
 
     def names_for(self, task: Task, mounts: tuple[Mount, ...]) -> Names:
         paths = {
@@ -138,6 +146,9 @@ class RolePlanner:
         for group, keys in (("env", env), ("secrets", secrets)):
             for key in (key for key in keys if key in OUR_VARIABLES or key.startswith(VARIABLE_PREFIX)):
                 report.error((group, key), f"yarnsubmit sets {key} itself", "reserved-variable", at_key=True)
+        for key in (key for key, value in task.env.items() if is_secret(key, value)):
+            message = f"{key} looks like a secret, and others can read `env`; put it under `secrets`"
+            report.warning(("env", key), message, "secret-in-spec", at_key=True)
         for key in own.keys() & secrets.keys():
             report.error(("secrets", key), f"{key} is in both env and secrets", "repeated-key", at_key=True)
         return env
@@ -155,9 +166,9 @@ class RolePlanner:
         return found
 
 
-def _script(command: str, names: Names, report: Report) -> str:
+def _script(command: str, keys: Keys, names: Names, report: Report) -> str:
     try:
-        return splice(names.split(command, ("command",), report) or ["unknown"])
+        return splice(names.split(command, keys, report) or ["unknown"])
     except Unplaceable as fault:
-        report.error(("command",), str(fault), "bad-reference", near=fault.value.written)
+        report.error(keys, str(fault), "bad-reference", near=fault.value.written)
         return "unknown"

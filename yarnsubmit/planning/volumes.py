@@ -45,7 +45,7 @@ class Volumes:
         source = self.profile.volumes.get(name)
         if source and source.host_path:
             return {"host_path": source.host_path}
-        if self.profile.target == "kubernetes":
+        if self.profile.has_claims:
             return {"claim": (source and source.claim) or name}
         if path := self.host_path_of_created(name):
             return {"host_path": path}

@@ -68,7 +68,7 @@ class Sight:
             reason=reason,
             native_id=seen.native_id,
             attempt=run.attempt.number,
-            created=timestamp(run.attempt.began or run.attempt.created),
+            created=timestamp(began) if (began := run.attempt.began or run.attempt.created) else None,
             seconds=sum(times) if times else None,
             failed_replica=seen.failed_replica,
             tensorboard=seen.tensorboard,

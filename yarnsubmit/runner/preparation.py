@@ -65,6 +65,10 @@ def _draft(
             at_key=True,
         )
         return None
+    if document.has(("apiVersion",)) and document.has(("kind",)):
+        message = "this is a Kubernetes object; `yarnsubmit import` makes a job file of a TFJob"
+        report.error(("kind",), message, "wrong-type", at_key=True)
+        return None
     if document.kind == "yarnfile":
         assert choice and target
         if settings:

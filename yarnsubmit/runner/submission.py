@@ -99,12 +99,22 @@ class Submission:
                 self._step_back(run, rival)
             else:
                 self._claimed = run
+                self._tell_of_kept_steps(run, existing)
                 run = attempts.start(target, run, claimed=True)
                 target.observer.note(
                     f"submitted {run.name}" + (f" as {run.native_id}" * (run.native_id not in (None, run.name)))
                 )
                 return run
         raise UnreachableError(f"other clients keep changing the record of {self.plan.name}; try again")
+
+    def _tell_of_kept_steps(self, run: Run, earlier: Run | None) -> None:
+        before = {step.name: step.roles for step in earlier.plan.steps} if earlier else {}
+        for step in run.plan.steps[: run.attempt.step]:
+            if step.roles == before.get(step.name):
+                self.target.observer.note(f"step {step.name} has succeeded, and is kept")
+            else:
+                message = f"step {step.name} is kept, though its settings have changed; to run it, use another --run-id"
+                self.target.observer.warn(message)
 
     def _replaced_with_our_id(self, latest: Run) -> Run | None:
         number = latest.attempt.replaced.get(self.plan.run_id) if latest.plan.run_id != self.plan.run_id else None
@@ -178,7 +188,7 @@ class Submission:
                 target.stop(known)  # a record that cannot be read or written must not keep the job running
                 target.observer.warn(f"{name} was told to stop, but that is not confirmed ({error})")
         except YarnsubmitError as error:
-            target.observer.warn(f"{name} may still be running ({error}); run: yarnsubmit stop {name}")
+            target.observer.warn(f"{name} may still be running ({error}); run: yarnsubmit stop {name}{target.options}")
 
     def _stop_through_record(self) -> None:
         target, plan = self.target, self.plan

@@ -54,12 +54,14 @@ class Waiter:
                 return self._deleted(self.known)
             except UnreachableError as error:
                 if clock.monotonic() - answered >= patience or (sight is None and clock.monotonic() >= deadline):
-                    raise UnreachableError(f"{error}\n{_goes_on(run)}") from None
+                    raise UnreachableError(f"{error}\n{_goes_on(self.target, run)}") from None
                 observer.warn_once("outage", f"{error}; still trying")
             except CredentialsError as error:
-                raise CredentialsError(f"{error}\n{_goes_on(run)}") from None
+                raise CredentialsError(f"{error}\n{_goes_on(self.target, run)}") from None
             if clock.monotonic() >= deadline:
-                raise WaitTimeoutError(f"gave up waiting after {spell_duration(self.timeout or 0)}. {_goes_on(run)}")
+                raise WaitTimeoutError(
+                    f"gave up waiting after {spell_duration(self.timeout or 0)}. {_goes_on(self.target, run)}"
+                )
             self._pass_time(min(deadline, clock.monotonic() + pause_after(clock.monotonic() - changed)), sight)
 
     def _advance(self, known: Run) -> Sight:
@@ -80,7 +82,8 @@ class Waiter:
                 target.observer.warn_once("logs", str(self.follower.missing))
         if self.drives and sight.next_due:
             if sight.retry_due:
-                target.observer.note(f"attempt {run.attempt.number} failed ({sight.seen.reason}); trying again")
+                what = f"step {run.step.name}" if run.step.name else f"attempt {run.attempt.number}"
+                target.observer.note(f"{what} failed ({sight.seen.reason}); trying again")
             if following := attempts.claim(target, run.plan, sight.run, goes_on=True):
                 self.known = following
                 if following.step.name:
@@ -146,5 +149,5 @@ def _outline(sight: Sight) -> object:
     return sight.run.attempt.number, sight.seen.state, [replica.state for replica in sight.seen.replicas]
 
 
-def _goes_on(run: Run) -> str:
-    return f"The job has not been stopped; go on with: yarnsubmit wait {run.name}"
+def _goes_on(target: Target, run: Run) -> str:
+    return f"The job has not been stopped; go on with: yarnsubmit wait {run.name}{target.options}"

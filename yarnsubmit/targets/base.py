@@ -39,7 +39,7 @@ class Target(ABC):
     name: ClassVar[str]
 
     def __init__(self, profile: Profile, surroundings: Surroundings) -> None:
-        self.profile = profile
+        self.profile, self.options = profile, surroundings.options
         self.observer, self.clock, self.environ = surroundings.observer, surroundings.clock, surroundings.environ
 
     # Offline.

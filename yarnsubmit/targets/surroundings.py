@@ -58,3 +58,4 @@ class Surroundings:
     observer: Observer = field(default_factory=Observer)
     clock: Clock = field(default_factory=Clock)
     environ: Mapping[str, str] = field(default_factory=lambda: os.environ)
+    options: str = ""  # those that say where, to append to a command that a message suggests

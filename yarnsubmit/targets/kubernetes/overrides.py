@@ -10,6 +10,7 @@ from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.plan import Step
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.targets.kubernetes.names import Json
+from yarnsubmit.targets.merging import merge
 
 _METADATA = ("labels", "annotations")
 # What each part may hold at its top. None: any field, which the API server then checks.
@@ -33,31 +34,17 @@ _MATCHED_BY = {"volumeMounts": "mountPath"}  # other lists of named items go by 
 
 def applied(document: Json, step: Step, part: str, role: str | None = None) -> Json:
     for level in (step.overrides, (step.overrides.get("roles") or {}).get(role) or {}):
-        document = _merged(document, level.get(part) or {})
+        document = merge(document, level.get(part) or {}, _merged_items)
     return document
 
 
-def _merged(document: Json, changes: Json) -> Json:
-    result = dict(document)
-    for key, value in changes.items():
-        present = result.get(key)
-        if value is None:
-            result.pop(key, None)
-        elif isinstance(value, dict):
-            result[key] = _merged(present if isinstance(present, dict) else {}, value)
-        elif isinstance(value, list) and isinstance(present, list):
-            result[key] = _merged_items(present, value, _MATCHED_BY.get(key, "name"))
-        else:
-            result[key] = value
-    return result
-
-
-def _merged_items(present: list[Any], changes: list[Any], key: str) -> list[Any]:
+def _merged_items(name: str, present: list[Any], changes: list[Any]) -> list[Any]:
+    key = _MATCHED_BY.get(name, "name")
     if not all(isinstance(item, dict) and isinstance(item.get(key), str) for item in (*present, *changes)):
         return changes
     items = {item[key]: item for item in present}
     for item in changes:
-        items[item[key]] = _merged(items.get(item[key], {}), item)
+        items[item[key]] = merge(items.get(item[key], {}), item, _merged_items)
     return list(items.values())
 
 

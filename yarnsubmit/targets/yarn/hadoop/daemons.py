@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from yarnsubmit.errors import UnreachableError
+from yarnsubmit.errors import CredentialsError, UnreachableError
 from yarnsubmit.targets.yarn.hadoop.login import Server
 from yarnsubmit.targets.yarn.hadoop.reply import Json, TryAgain, mapping, rows
 from yarnsubmit.targets.yarn.hadoop.timing import Timing
@@ -29,7 +29,7 @@ class Daemons:
         try:
             reply = self._transport.send(Request("GET", f"{address}/conf", {"format": "json"}), server, self._timing)
             return {str(row.get("key")): str(row.get("value")).strip() for row in rows(reply.json, "properties")}
-        except TryAgain:
+        except (TryAgain, CredentialsError):
             return {}
 
     def _get(self, server: Server, address: str, url: str, key: str) -> Json:
@@ -37,7 +37,7 @@ class Daemons:
             reply = self._transport.send(Request("GET", url), server, self._timing)
             if found := mapping(reply.json.get(key)):
                 return found
-            cause = str(reply)
+            cause = f"{reply}, as if it were another server"
         except TryAgain as failure:
             cause = str(failure)
         raise UnreachableError(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from yarnsubmit.model.secrets import looks_secret
+from yarnsubmit.model.secrets import is_secret
 from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, mapping, parts, text
 
 # `lifetime` is only what remains of it, and a quicklink's tokens have been filled in.
@@ -63,4 +63,4 @@ def _leaves(value: Any, key: str) -> Iterator[tuple[str, str]]:
 
 
 def _shown(key: str, value: str | None) -> str | None:
-    return "(hidden)" if value and looks_secret(key, value) else value
+    return "(hidden)" if value and is_secret(key, value) else value

@@ -7,21 +7,19 @@ import re
 from yarnsubmit.loading.report import Report
 from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.scalars import quoted
-from yarnsubmit.model.secrets import looks_secret
+from yarnsubmit.model.secrets import is_secret, secrets_in
 from yarnsubmit.targets.yarn.encoding import ENTRYPOINT_MODE, is_set_by_yarn
 from yarnsubmit.targets.yarn.yarnfiles.reading import Part, Release, text
 
 _YARNS_VARIABLE = re.compile(r"\{\{[A-Za-z_]\w*\}\}")  # Hadoop's own way to write $NAME
-_SECRET_OPTION = re.compile(r"(?<![\w-])-{0,2}([\w.-]{1,80})=([^\s,]+)|(?<![\w-])--([\w.-]{1,80})[ ,]+([^\s,-][^\s,]*)")
 
 
 def check(part: Part, release: Release, report: Report) -> None:
     keys = (*part.keys, "launch_command")
     (_check_arguments if part.uses_entrypoint else _check_script)(part, release, keys, report)
     _check_braces(part.command, keys, "the command", report)
-    options = ((found[1] or found[3], found[2] or found[4]) for found in _SECRET_OPTION.finditer(part.command))
-    if name := next((name for name, value in options if looks_secret(name, value)), None):
-        report.warning(keys, _exposed(f"{name} in the command"), "secret-in-spec")
+    if what := next(secrets_in(part.command.replace(",", " ")), None):
+        report.warning(keys, _exposed(what), "secret-in-spec")
     for name, setting in part.settings("env").items():
         _check_variable(part, name, text(setting.value), setting.keys, report)
 
@@ -57,7 +55,7 @@ def _check_script(part: Part, release: Release, keys: Keys, report: Report) -> N
 
 def _check_variable(part: Part, name: str, value: str, keys: Keys, report: Report) -> None:
     _check_braces(value, keys, name, report)
-    if looks_secret(name, value):
+    if is_secret(name, value):
         report.warning(keys, _exposed(name), "secret-in-spec", at_key=True)
     if is_set_by_yarn(name, entrypoint=part.uses_entrypoint) or (name == "HOME" and not part.uses_entrypoint):
         message = f"YARN overwrites {name}; set it in the command or in the image's script"
