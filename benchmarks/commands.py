@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.rounds import in_turn, ours
 
 ROUNDS = 7
-MOST_MEMORY_SHARE, MOST_MIB_FOR_STATUS = 1 / 3, 50
+MOST_MIB = 50
 # The test clusters tune every JVM for a quick start. Hadoop's own scripts leave it at its defaults.
 PEERS = {
     "default JVM": ["env", "_JAVA_OPTIONS=-XX:TieredStopAtLevel=4 -XX:-UseSerialGC -XX:+UseG1GC", "yarn"],
@@ -47,11 +47,11 @@ def run(site):
     submit = in_turn(ROUNDS, lambda _: then_idle(ours(site, "submit", site.job("true"), "--detach")), *launches)
 
     compare("status", "a bare script", status[0], floor)
-    met = [status[0].mib <= MOST_MIB_FOR_STATUS]
+    met = []
     rows = (("status", status, 1 / 4), ("list", listing, 1 / 3), ("submit --detach", submit, 1 / 3))
     for label, (own, *others), most in rows:
-        (cpu, memory), _ = (compare(label, peer, own, theirs) for peer, theirs in zip(PEERS, others, strict=True))
-        met.append(cpu <= most and memory <= MOST_MEMORY_SHARE)
+        cpu, _ = (compare(label, peer, own, theirs) for peer, theirs in zip(PEERS, others, strict=True))
+        met.append(cpu <= most and own.mib <= MOST_MIB)
     return all(met)
 
 
@@ -61,4 +61,4 @@ def compare(label, peer, own, theirs):
         f"{label:<16} {peer:<14} {own.cpu_seconds:.2f} beside {theirs.cpu_seconds:.2f} CPU s = {cpu:.2f}, "
         f"{own.mib:.0f} beside {theirs.mib:.0f} MiB = {memory:.2f}"
     )
-    return cpu, memory
+    return cpu

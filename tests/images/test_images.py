@@ -33,6 +33,7 @@ def kubernetes(clusters, tmp_path):
 
 
 def test_the_tensorflow_image_trains_on_both_clusters_and_the_entrypoint_image_gets_its_flags(kubernetes, site):
+    load_base(site.cluster, "node2")
     site.write("hadoop/Dockerfile", f"FROM {BASE}\nRUN mkdir -p /opt/hadoop/lib/native && touch /opt/hadoop/copied\n")
     docker(site, "build", "--network", "host", "-t", hadoop := f"example/hadoop:{site.name}", site.folder / "hadoop")
     with_hadoop = build(site, "tensorflow", CHECKOUT / "docker", HADOOP=hadoop)
