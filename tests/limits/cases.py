@@ -115,7 +115,7 @@ EXPANDED = "filled in and its settings inherited, holds more than 100000 values 
 CASES = {
     "file size": file(lambda: "a: " + "x" * 64 * MIB, "over the limit of 1 MiB", "job.yaml"),
     "nesting in YAML": file(lambda: "a: " + "[" * (MIB - 3), "more than 50 levels deep", "job.yaml"),
-    "nesting in JSON": file(lambda: '{"a":' * 200_000, "more than 50 levels deep"),
+    "nesting in JSON": file(lambda: '{"a":' * 150_000 + "1" + "}" * 150_000, "more than 50 levels deep"),
     "values in YAML": file(lambda: "args: [" + "a," * 500_000 + "]", "more than 100000 values", "job.yaml"),
     "values in JSON": file(lambda: JOB | {"args": [1] * 500_000}, "more than 100000 values"),
     "values in JSON, named as YAML": file(lambda: JOB | {"args": [1] * 500_000}, "more than 100000 values", "job.yaml"),

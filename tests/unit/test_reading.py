@@ -76,7 +76,7 @@ def test_values_keep_their_spelling(shell):
         ("j.json", '{"name": "a", "command": "x",\n "name": "b"}', "2:2 repeated-key", "line 1"),
         ("j.json", '{"name": "a", "command": "\\u0000"}', "1:26 bad-value", "U+0000"),
         ("j.yaml", "a: " + "[" * 60 + "]" * 60, "1:54 limit", "levels deep"),
-        ("j.json", '{"a":' * 5000, "1:1 limit", "levels deep"),
+        ("j.json", '{"a":' * 60 + "1" + "}" * 60, "1:252 limit", "levels deep"),
         ("j.yaml", "a: " + "x" * 2**20, "1:1 limit", "1 MiB"),
     ],
     ids=lambda value: ascii(value)[:30],
