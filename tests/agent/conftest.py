@@ -15,7 +15,8 @@ from tests.testbed import unavailable
 @functools.cache
 def find_python(minor: int) -> str | None:
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    for candidate in [*pyenv.glob(f"versions/3.{minor}.*/bin/python"), shutil.which(f"python3.{minor}")]:
+    in_pyenv = pyenv.glob(f"versions/3.{minor}.*/bin/python") if os.access(pyenv, os.R_OK) else ()
+    for candidate in [*in_pyenv, shutil.which(f"python3.{minor}")]:
         if candidate:
             # A pyenv shim is on PATH even when it cannot run.
             probe = subprocess.run([candidate, "-c", "import sys; print(sys.executable)"], capture_output=True)

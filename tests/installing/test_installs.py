@@ -80,6 +80,6 @@ def test_the_quick_tests_pass_under_another_python(dist, version, tmp_path):
     requirements = [f"{wheel(dist)}[kubernetes]", *pins, *tools]
     programs = installed(tmp_path / "venv", *requirements, python=tmp_path / "python/bin/python")
     suites = ["unit", "importing", "yarnfiles", "contract", "fuzz", "volumes", "kubernetes"]
-    argv = [programs / "pytest", "-q", "-n", "2", "--tb=short", "-m", "not cluster and not tensorflow", *suites]
+    argv = [programs / "pytest", "-q", "-n", "2", "--tb=line", "-rf", "-m", "not cluster and not tensorflow", *suites]
     done = subprocess.run(argv, cwd=CHECKOUT / "tests", capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-20000:] + done.stderr

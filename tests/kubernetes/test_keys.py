@@ -77,7 +77,7 @@ def _is_noted(key, seen):
 
 def test_the_table_has_every_key():
     def models(annotation):
-        is_model = isinstance(annotation, type) and issubclass(annotation, BaseModel)
+        is_model = not get_args(annotation) and isinstance(annotation, type) and issubclass(annotation, BaseModel)
         return [annotation] if is_model else [model for inner in get_args(annotation) for model in models(inner)]
 
     wanted = set()

@@ -12,6 +12,10 @@ from pydantic_core import core_schema
 class _AsWritten(GenerateJsonSchema):
     """None is how a model says that a key was left out. Nobody writes it."""
 
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        """A copy, since pydantic 2.10 writes a field's default into the schema that all fields of its type share."""
+        return dict(super().generate_inner(schema))
+
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
 
