@@ -21,7 +21,7 @@ def pids_of(site, replica):
 
 
 @everywhere
-@pytest.mark.release_on("yarn-docker")
+@pytest.mark.release_on("yarn-docker", "yarn-3.1.1")
 def test_the_chiefs_exit_ends_the_others_and_all_agree_on_the_cluster(site):
     others = ["worker-0", "worker-1", "ps-0", "evaluator-0"]
     roles = {
@@ -50,6 +50,7 @@ def test_the_chiefs_exit_ends_the_others_and_all_agree_on_the_cluster(site):
 
 
 @everywhere
+@pytest.mark.release_on("yarn-docker")
 def test_a_failing_worker_ends_its_peers_within_five_seconds(site):
     fail = f'{UNTIL_GO}echo the cause >&2; date +%s.%N > "$SHARED/failed"; chmod a+r "$SHARED/failed"; exit 3'
     beat = f'while date +%s.%N >> "$SHARED/beat-{ME}"; do sleep 0.1; done'

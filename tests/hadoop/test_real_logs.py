@@ -84,6 +84,7 @@ def follow_and_read_again(webhdfs):
 
 
 @pytest.mark.parametrize("name", ["yarn-3.4.2", "yarn-3.1.1"])
+@pytest.mark.release_on("yarn-3.1.1")
 def test_a_log_is_exact_while_it_grows_and_after_the_end(clusters, name):
     cluster = clusters(name)
     unknown_container_may_come_later = on_edge(cluster, follow_and_read_again, cluster.webhdfs_url)

@@ -11,7 +11,7 @@ import pytest
 
 from tests.testbed.availability import Unavailable, unavailable
 from tests.testbed.locks import lock, use
-from tests.testbed.registry import CLUSTERS
+from tests.testbed.registry import AT_RELEASE, CLUSTERS
 
 # A folder in which workers leave NAME.started, .failed and .tally for each other and for the controlling process.
 LEDGER = pytest.StashKey[Path]()
@@ -37,7 +37,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "clusters" in getattr(item, "fixturenames", ()):
             item.add_marker("cluster")
-        if any(name in _parameters(item) for mark in item.iter_markers("release_on") for name in mark.args):
+        at_release = {*AT_RELEASE, *(name for mark in item.iter_markers("release_on") for name in mark.args)}
+        if at_release.intersection(_parameters(item)):
             item.add_marker("release")
     # Cluster by cluster, since an idle one costs memory and processor time too.
     stages = [None, *CLUSTERS]

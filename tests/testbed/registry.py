@@ -18,3 +18,5 @@ CLUSTERS = {
         KubernetesCluster("kubernetes"),
     )
 }
+# Two cores cannot start and test all of them in half an hour.
+AT_RELEASE = ("yarn-labels",)

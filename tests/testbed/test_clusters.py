@@ -84,6 +84,7 @@ def test_signals_reach_a_client(clusters, name):
 
 @pytest.mark.exclusive
 @pytest.mark.parametrize("name", ["yarn-docker"])
+@pytest.mark.release
 def test_a_node_dies_with_its_containers(clusters, name):
     cluster, marker = clusters(name), uuid.uuid4().hex
     spec = service(f"exec -a {marker} sleep 300", THIN_IMAGE, resources=["example.com/fpga"])

@@ -45,6 +45,7 @@ def test_a_failure_tells_its_exit_code_and_last_lines(site):
     assert "state=failed" in captured
 
 
+@pytest.mark.release
 def test_the_examples_pass_oozies_schemas(site):
     misspelt = site.write("misspelt.xml", (EXAMPLE / "workflow.xml").read_text().replace("capture-output", "capture"))
     schemas = ["oozie-common-1.0.xsd", "oozie-workflow-1.0.xsd", "shell-action-1.0.xsd", "oozie-coordinator-0.5.xsd"]

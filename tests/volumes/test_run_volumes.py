@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
-
 from tests.sites import on
 from tests.volumes.places import assert_no_helper_is_left, listed, volume, with_scratch
 
@@ -12,7 +10,6 @@ VOLUMES = {"shared": "/shared", "work": {"path": "/made", "size": "1Gi", "access
 
 
 @on("local", "yarn-labels")
-@pytest.mark.release_on("yarn-labels")
 def test_it_is_private_lasts_over_a_rerun_and_goes_with_its_run(site):
     scratch = with_scratch(site)
     (site.shared / "named").write_text("stays")

@@ -78,7 +78,6 @@ def turn_with(site, volume, *jobs):
 
 @pytest.mark.tensorflow
 @on_both_clusters
-@pytest.mark.release_on("yarn-labels")
 def test_shared_data(training_site, data):
     site, code = training_site, repository(training_site.folder / "repository")
     shutil.copytree(SPECS / "fashion", code / "specs/fashion")
@@ -96,7 +95,6 @@ def test_shared_data(training_site, data):
 
 @pytest.mark.tensorflow
 @on_both_clusters
-@pytest.mark.release_on("yarn-labels")
 def test_storage(training_site, data):
     site, page = training_site, Page(training_site, "storage", DATA=data)
     with turn_with(site, "workspace", "own-storage-tensorboard", f"own-storage-{site.name}"):
@@ -124,7 +122,6 @@ def test_placement(site):
 
 @pytest.mark.tensorflow
 @on_both_clusters
-@pytest.mark.release_on("kubernetes")
 def test_pipeline(training_site, data, record_property):
     site, page = training_site, Page(training_site, "pipeline", SOURCE=data)
     assert f"fashion-mnist-{site.name} succeeded" in page.next()

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.sites import SPECS, on, replicas
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.system import CHECKOUT
@@ -88,6 +90,7 @@ def test_volumes_shm_and_overrides_take_effect(site):
 
 
 @on_docker
+@pytest.mark.release
 def test_a_missing_image_and_an_image_without_python_say_so(site):
     missing = site.start("submit", site.job("true", image="localhost/absent:1"), "--run-id", "a", "-o", "json")
     assert "worker-0 could not be started" in site.finish(missing).expect(1).json["reason"]

@@ -18,6 +18,7 @@ def yarnfile(site, **component):
 
 
 @both_versions
+@pytest.mark.release_on("yarn-3.1.1")
 def test_a_finished_yarnfile_of_ours_is_replaced(site):
     assert "hello from a native Yarnfile\n" in site.run("submit", yarnfile(site), "--run-id", "a").expect(0).err
     status = site.submit(yarnfile(site, launch_command="echo first; echo why >&2; echo last; exit 3"), code=1)
@@ -31,6 +32,7 @@ def test_a_finished_yarnfile_of_ours_is_replaced(site):
 
 
 @on("yarn-3.4.2")
+@pytest.mark.release
 def test_a_long_running_service_is_a_success_once_stable(site):
     quick = {"configuration": {"properties": {"yarn.service.default-readiness-check.enabled": "false"}}}
     path = yarnfile(site, restart_policy="ALWAYS", launch_command="sleep 600", **quick)

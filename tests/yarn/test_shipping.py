@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.repositories import commit, repository
 from tests.sites import on
 from tests.testbed.system import SYSTEM_PATH
@@ -23,6 +25,7 @@ def stored_as(site, job):
 
 
 @on("local", "yarn-3.4.2")
+@pytest.mark.release_on("yarn-3.4.2")
 def test_a_job_runs_from_a_packed_environment(site):
     venv = site.folder / "venv"
     subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", venv], check=True)
@@ -59,6 +62,7 @@ def test_a_gigabyte_goes_up_in_under_100_mib(site):
 
 
 @on("local", "yarn-3.4.2")
+@pytest.mark.release_on("yarn-3.4.2")
 def test_git_code_is_one_commit_which_attaching_keeps(site):
     origin = repository(site.folder / "origin")
     first = commit(origin, {"version.txt": "one\n"})
@@ -72,6 +76,7 @@ def test_git_code_is_one_commit_which_attaching_keeps(site):
 
 
 @on("yarn-docker")
+@pytest.mark.release
 def test_hadoop_true_gives_a_class_path_that_reads_hdfs(site):
     cluster = site.cluster
     cluster.hdfs_put(path := f"/user/alice/{site.name}.txt", "from HDFS\n", mode=0o600)

@@ -28,6 +28,7 @@ def nodes(status):
 
 
 @on("local", "yarn-3.4.2")
+@pytest.mark.release_on("yarn-3.4.2")
 def test_two_workers_end_with_equal_weights(site):
     apart = {"replicas": None, "roles": {"chief": ON_NODE_1, "worker": ON_NODE_2}} if site.target == "yarn" else {}
     status = site.submit(example(site, "digits.yaml", **apart))

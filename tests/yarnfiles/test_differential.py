@@ -5,6 +5,8 @@ import re
 import sys
 import uuid
 
+import pytest
+
 from tests.sites import on
 from tests.unattended.sampling import sample
 from tests.yarnfiles.mutants import mutated, mutations, originals
@@ -40,6 +42,7 @@ DEPENDS_ON_THE_SITE = r"does not exist|is a directory"
 
 
 @on("yarn-3.4.2", "yarn-3.1.1")
+@pytest.mark.release_on("yarn-3.1.1")
 def test_we_refuse_what_the_server_refuses_and_no_more(site):
     cluster, user = site.cluster, f"u{uuid.uuid4().hex[:8]}"
     cluster.webhdfs("PUT", f"/user/{user}", "op=MKDIRS&permission=777", cluster.superuser)

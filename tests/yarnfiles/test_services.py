@@ -5,6 +5,8 @@ import re
 import shlex
 import subprocess
 
+import pytest
+
 from tests.sites import SPECS, YARNSUBMIT, on, replicas
 from tests.testbed.system import CHECKOUT
 
@@ -26,6 +28,7 @@ def greetings(site):
 
 
 @on("yarn-3.4.2", "yarn-3.1.1")
+@pytest.mark.release_on("yarn-3.1.1")
 def test_the_page(site):
     def run(block):
         script = f'yarnsubmit() {{ {shlex.join(YARNSUBMIT)} "$@"; }}\n{block.replace("shop", site.name)}'
@@ -56,6 +59,7 @@ def test_the_page(site):
 
 
 @on("yarn-3.4.2")
+@pytest.mark.release
 def test_a_trial_upgrade_is_cancelled_and_another_finalized(site):
     site.submit(yarnfile(site, count=2))
     assert "change `version`" in site.run("service", "upgrade", yarnfile(site, "1", "other", 2)).expect(6).err
@@ -76,6 +80,7 @@ def test_a_trial_upgrade_is_cancelled_and_another_finalized(site):
 
 
 @on("yarn-3.4.2")
+@pytest.mark.release
 def test_a_submitted_service_that_is_started_again_is_not_told_by_its_old_record(site):
     first = site.submit(yarnfile(site))["native_id"]
     site.run("stop", site.name).expect(0)
