@@ -11,8 +11,8 @@ from tests.testbed.system import run, system_program, write_script
 def apt_install(packages):
     if not packages:
         return
-    if not system_program("apt-get"):
-        raise Unavailable(f"there is no apt-get to install {', '.join(packages)}")
+    if os.geteuid() or not system_program("apt-get"):
+        raise Unavailable(f"it takes root and apt-get to install {', '.join(packages)}")
     with lock("apt"):
         _install(packages)
 

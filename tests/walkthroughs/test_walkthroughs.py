@@ -48,11 +48,10 @@ class Page:
 
 @pytest.fixture
 def data():
-    with lock("install"):
-        try:
-            apt_install([] if DATA.exists() else ["dataset-fashion-mnist"])
-        except Unavailable as reason:
-            unavailable(str(reason))
+    try:
+        apt_install([] if DATA.exists() else ["dataset-fashion-mnist"])
+    except Unavailable as reason:
+        unavailable(str(reason))
     return str(DATA)
 
 
