@@ -58,7 +58,10 @@ class Field:
 
     def data(self) -> Any:
         """As it stands, for `overrides`."""
-        return _placed(typed(_as_kubectl_reads(self._take())), self.place) if self else None
+        if not self:
+            return None
+        value = typed(_with_each_text(self._take(), _as_kubectl_reads))
+        return _with_each_text(value, lambda text: Placed.at(self.place, text))
 
     def skip(self, *keys: str) -> None:
         """For what is no setting, or is so anyway. With `keys`, only those."""
@@ -103,23 +106,19 @@ class Field:
         return bool(self)
 
 
-def _as_kubectl_reads(value: Any) -> Any:
+def _as_kubectl_reads(text: str) -> object:
     """YAML 1.1, in which `0400` is octal and `yes` is true."""
-    if isinstance(value, dict):
-        return {key: _as_kubectl_reads(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_kubectl_reads(item) for item in value]
-    if not isinstance(value, Bare):
-        return value
-    return int(value, 8) if re.fullmatch("0[0-7]{1,20}", value) else _SWITCHES.get(value.lower(), value)
+    if not isinstance(text, Bare):
+        return text
+    return int(text, 8) if re.fullmatch("0[0-7]{1,20}", text) else _SWITCHES.get(text.lower(), text)
 
 
-def _placed(value: Any, place: Place) -> Any:
+def _with_each_text(value: Any, change: Callable[[str], object]) -> Any:
     if isinstance(value, dict):
-        return {key: _placed(item, place) for key, item in value.items()}
+        return {key: _with_each_text(item, change) for key, item in value.items()}
     if isinstance(value, list):
-        return [_placed(item, place) for item in value]
-    return Placed.at(place, value) if isinstance(value, str) else value
+        return [_with_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _is_blank(value: Any) -> bool:
