@@ -40,8 +40,7 @@ def jar(artifact):
     path = WORK / "oozie" / f"{artifact}-{VERSION}.jar"
     with lock("oozie"):
         if not path.exists():
-            with lock("install"):
-                apt_install([] if system_program("mvn") else ["maven"])
+            apt_install([] if system_program("mvn") else ["maven"])
             path.parent.mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=WORK) as scratch:
                 copy = ["dependency:copy", f"-Dartifact=org.apache.oozie:{artifact}:{VERSION}", "-DoutputDirectory=."]
