@@ -3,10 +3,11 @@
 import json
 import os
 import signal
+import subprocess
 
 import pytest
 
-from tests.agent.harness import FOREVER, after, is_alive, on_oldest_and_newest, stat, until
+from tests.agent.harness import FOREVER, PATIENCE, after, is_alive, on_oldest_and_newest, stat, until
 
 # Ends with 1 as soon as worker-1's command is gone, as a collective operation would.
 CRASH_WITH_PEER = after("worker-1.ready", "cat line; exit 1")
@@ -116,6 +117,28 @@ def test_killed_replica_is_blamed_and_not_the_peer_that_it_takes_along(make_job,
     os.kill(job.agents["worker-1"].pid if victim == "agent" else job.pid("worker-1"), number)
     assert job.wait()["worker-0"] == code
     assert job.verdict() == ("failed", cause, "worker-1")
+
+
+@pytest.mark.parametrize(
+    ("victim", "number", "survivor", "code"),
+    [("worker-1", signal.SIGTERM, "worker-0", 143), ("worker-0", signal.SIGKILL, "worker-1", 1)],
+)
+def test_survivor_lingers_so_that_the_cluster_hears_of_the_victim_first(make_job, victim, number, survivor, code):
+    job = make_job({"worker": 2}, linger=600).start_all(FOREVER)
+    commands = job.await_running()
+    job.agents[victim].send_signal(number)
+    job.agents[victim].wait(PATIENCE)
+    assert job.verdict()[2] == victim
+    until(lambda: not any(map(is_alive, commands)))
+    with pytest.raises(subprocess.TimeoutExpired):
+        job.agents[survivor].wait(1)
+    job.agents[survivor].terminate()
+    assert job.wait()[survivor] == code
+
+
+def test_nobody_lingers_after_a_commands_own_failure(make_job):
+    job = make_job({"worker": 2}, linger=600).start_all(FOREVER, worker_1="exit 3")
+    assert job.wait() == {"worker-0": 3, "worker-1": 0}
 
 
 def test_kill_is_blamed_even_if_the_crash_is_reported_first(make_job):

@@ -1,5 +1,6 @@
 """The application master's log, in the words of real ones."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +14,10 @@ ASSIGNED = (
     "and launch on host node1.test:8041 \n"
 )
 FINAL = STAMP + "service.ServiceScheduler: All component finished, exiting Service Master... , final status={}\n"
+MEMORY_KILL = (
+    "[2026-12-25 05:55:24.174]Container [pid=10800,containerID={}] is running 141201408B beyond the 'PHYSICAL' memory "
+    "limit. Current usage: 390.7 MB of 256 MB physical memory used. Killing container.\n"
+)
 
 
 def ended(how, diagnostics, status):
@@ -41,11 +46,17 @@ def test_a_jobs_own_words_are_not_taken_for_yarns_however_the_log_is_cut(size):
     assert container_failure(container, None) == "exited with 3"
 
 
-def test_exit_0_during_a_memory_kill_is_a_failure():
-    said = "Container [pid=17078] is running 36732928B beyond the 'PHYSICAL' memory limit. Killing container.\n"
-    log = read(ASSIGNED + ended("succeeded", said, 0) + FINAL.format("Succeeded"))
-    assert log.failures == ["worker-0"]
-    assert "memory" in container_failure(log.containers["worker-0"], None)
+@pytest.mark.parametrize(("how", "code"), [("succeeded", 0), ("failed", 1)])
+def test_a_memory_kill_stays_one_whatever_the_process_answers(how, code):
+    log = read(ASSIGNED + ended(how, MEMORY_KILL.format(CONTAINER), code) + FINAL.format(how.title()))
+    assert (log.failures, log.mistaken) == (["worker-0"], code == 0)
+    assert "raise resources.memory" in container_failure(log.containers["worker-0"], None)
+
+
+def test_a_job_may_print_another_containers_memory_kill():
+    stderr = "Last 4096 bytes of stderr.txt :\n" + MEMORY_KILL.format("container_1798177747693_0007_01_000004")
+    log = read(ASSIGNED + ended("failed", stderr, 1))
+    assert container_failure(log.containers["worker-0"], None) == "exited with 1"
 
 
 def test_yarns_own_statuses_are_no_exit_codes():

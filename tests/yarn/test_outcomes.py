@@ -25,8 +25,9 @@ def test_success_and_failure_are_told_from_aggregated_logs(site):
 
 
 @both_versions
-@pytest.mark.parametrize("trap", ["", "trap 'exit 0' TERM; "], ids=["plain", "answered-with-exit-0"])
-def test_a_memory_kill(site, trap):
+@pytest.mark.parametrize("answer", [None, 0, pytest.param(1, marks=pytest.mark.release)])
+def test_a_memory_kill(site, answer):
+    trap = "" if answer is None else f"trap 'exit {answer}' TERM; "
     site.submit(site.job(STARTED + trap + GREEDY + " & wait $!"), "--detach")
     site.await_nothing_left()
     status = site.wait(1)
@@ -34,10 +35,12 @@ def test_a_memory_kill(site, trap):
     assert site.logs().startswith("working\n")
 
 
-@on("yarn-3.4.2")
-def test_a_memory_kill_among_several_replicas(site):
-    status = site.submit(site.job(f'[ "$YARNSUBMIT_INDEX" = 0 ] || {GREEDY}; sleep 600', replicas=2), code=1)
-    assert status["reason"].startswith("worker-1 was killed for using more than its 256Mi of memory")
+@both_versions
+@pytest.mark.parametrize("victim", [0, 1], ids=["lead", "member"])
+@pytest.mark.release_on("yarn-3.1.1")
+def test_a_memory_kill_among_several_replicas(site, victim):
+    status = site.submit(site.job(f'[ "$YARNSUBMIT_INDEX" != {victim} ] || {GREEDY}; sleep 600', replicas=2), code=1)
+    assert status["reason"].startswith(f"worker-{victim} was killed for using more than its 256Mi of memory")
     site.await_nothing_left()
 
 

@@ -49,6 +49,7 @@ class Config:
         self.peer_timeout = float(given.pop("peer_timeout", 60))
         self.store_timeout = float(given.pop("store_timeout", 120))
         self.kill_after = float(given.pop("kill_after", 3))
+        self.linger = float(given.pop("linger", 0))
         if given:
             raise ValueError(f"unknown keys: {', '.join(sorted(given))}")
         if self.success not in ("lead", "all") or self.framework not in (None, "tensorflow", "pytorch"):

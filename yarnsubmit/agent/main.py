@@ -65,19 +65,23 @@ def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.Exit
 
     loop = Loop()
     member = Member(loop, config, store, argv, variables, command, side_tensorboard)
-    if not config.is_lead:
+    if config.is_lead:
+        coordinator = Coordinator(loop, config, store, output_file)
+        is_first_lead = coordinator.claim()
+        earlier_result = store.peek("result.json")
+        if earlier_result:
+            return result.announce(earlier_result)
+        if not is_first_lead:
+            say(f"{config.name} has already been started in another container; not running it again")
+            return 1
+        member.join(coordinator.open(), coordinator.key)
+    else:
         member.seek_lead()
-        return loop.run()
-    coordinator = Coordinator(loop, config, store, output_file)
-    is_first_lead = coordinator.claim()
-    earlier_result = store.peek("result.json")
-    if earlier_result:
-        return result.announce(earlier_result)
-    if not is_first_lead:
-        say(f"{config.name} has already been started in another container; not running it again")
-        return 1
-    member.join(coordinator.open(), coordinator.key)
-    return loop.run()
+    code = loop.run()
+    if code and config.name in config.gang and member.has_outlived_a_victim:
+        # YARN's master quits at the first failure that it hears of. Were that ours, the victim's would go unrecorded.
+        loop.idle(config.linger, process.ENDING_SIGNALS)
+    return code
 
 
 def _open_store(config: Config) -> Store:

@@ -42,7 +42,7 @@ class Member:
         self._lead: Optional[Json] = None
         self._store_trouble = ""
         self._link: Optional[Link] = None
-        self._verdict: Optional[Verdict] = None  # as the lead told it
+        self._verdict: Optional[Verdict] = None  # the lead's, or ours in its place
         self._interruption: Optional[Verdict] = None
         self._is_registered = self._is_introduced = self._is_stopping = self._is_leaving = self._has_expired = False
         command.attach(loop, self._on_exit, lambda: self._report("ended"))
@@ -53,6 +53,11 @@ class Member:
         loop.after(store.time_to_start(config.start_timeout), self._on_start_timeout)
         if config.node_timeout:
             loop.background(self._wait_for_node_loss, lambda _: self._on_node_loss())
+
+    @property
+    def has_outlived_a_victim(self) -> bool:
+        """Another replica was signalled or lost, and only the cluster can say why."""
+        return bool(self._verdict and self._verdict.cause in ("signal", "lost") and not self._interruption)
 
     def seek_lead(self) -> None:
         if not self._is_leaving:
@@ -229,7 +234,7 @@ class Member:
         """With no lead to do it, end the command and write the result."""
         if self._is_leaving:
             return
-        self._is_leaving = True
+        self._is_leaving, self._verdict = True, verdict
         self._stop()
         if self._link:
             self._link.close()

@@ -13,7 +13,10 @@ _ENDED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\] (succeeded|faile
 _EXIT_STATUS = re.compile(r", ExitStatus: (-?[0-9]{1,9}), IP: ")
 _FINAL = re.compile(r"exiting Service Master\.*\s*, final status=(Succeeded|Failed)\s*$")
 _INVALID = re.compile(r"(?:InvalidResourceRequest|ResourceNotFound)Exception: (.*)")
-_MEMORY_KILL = re.compile(r"beyond (?:the ')?(physical|virtual)'? memory limit", re.IGNORECASE)
+_MEMORY_KILL = re.compile(
+    r"containerID=(container_\w+)\] is running (?:\w+ )?beyond (?:the ')?(physical|virtual)'? memory limit",
+    re.IGNORECASE,
+)
 _LONGEST_LINE = 2**16
 _LONGEST_DIAGNOSTICS = 16_000
 
@@ -25,6 +28,12 @@ class Container:
     state: Literal["running", "succeeded", "failed", "ended"] = "running"  # `ended`: we do not know how
     exit_status: int | None = None  # negative where YARN itself ended it
     diagnostics: str = ""
+
+
+def memory_kill(container_id: str, diagnostics: str) -> int | None:
+    """The status that YARN gives such a kill, unless the process answers the SIGTERM with an exit code of its own."""
+    kinds = (kind.lower() for killed, kind in _MEMORY_KILL.findall(diagnostics) if killed == container_id)
+    return next((-103 if kind == "virtual" else -104 for kind in kinds), None)
 
 
 @dataclass
@@ -68,10 +77,11 @@ class MasterLog:
 
     def _correct(self, container: Container) -> None:
         """YARN takes exit 0 for success even from a process that it was killing, as one that saves its state does."""
-        if container.state == "succeeded" and (killed := _MEMORY_KILL.search(container.diagnostics)):
-            container.state, container.exit_status = "failed", -103 if killed[1].lower() == "virtual" else -104
-            self.mistaken = True
-            self.failures += [name for name, known in self.containers.items() if known is container]
+        if status := memory_kill(container.id, container.diagnostics):
+            if container.state == "succeeded":
+                self.mistaken = True
+                self.failures += [name for name, known in self.containers.items() if known is container]
+            container.state, container.exit_status = "failed", status
 
     def _ended(self, replica: str, container_id: str, how: str) -> Container:
         if replica not in self.containers or self.containers[replica].id != container_id:

@@ -36,6 +36,7 @@ _REQUIRE_DOCKER = (
     f"if [ -e {encoding.NO_DOCKER_SIGN} ]; then "
     "echo yarnsubmit: this node does not run Docker, so the image cannot be used >&2; exit 78; fi; "
 )
+_LINGER = 10  # seconds, in which news of a container's end goes from its node to the master, a heartbeat at a time
 
 
 @dataclass(frozen=True)
@@ -167,4 +168,4 @@ class Rendering:
         if self.places.certificates:
             store["ca"] = f"~/{_CERTIFICATES}"
         record = {"store": store, "prefix": f"{self.number}.", "node_timeout": self.places.site.node_expiry}
-        return agent_settings(self.step, role) | record
+        return agent_settings(self.step, role) | record | {"linger": _LINGER}

@@ -11,7 +11,7 @@ from yarnsubmit.model.record import Run
 from yarnsubmit.model.status import Observation, Replica, State
 from yarnsubmit.targets.agent_reports import AgentResult, replicas_of, spell_names
 from yarnsubmit.targets.yarn import reasons
-from yarnsubmit.targets.yarn.master_log import Container
+from yarnsubmit.targets.yarn.master_log import Container, memory_kill
 from yarnsubmit.targets.yarn.watching import Watch
 
 _FAILURE_IN_DIAGNOSTICS = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\]: (.*)", re.DOTALL)
@@ -61,7 +61,9 @@ class Verdict:
         if said := _FAILURE_IN_DIAGNOSTICS.match(str(self.watch.app.get("diagnostics") or "")):
             known = containers.get(said[1], Container(said[2]))
             if known.exit_status is None:
-                containers[said[1]] = Container(said[2], known.node, "failed", -1, said[3])
+                containers[said[1]] = Container(
+                    said[2], known.node, "failed", memory_kill(said[2], said[3]) or -1, said[3]
+                )
         return containers
 
     @cached_property
