@@ -10,7 +10,7 @@ from yarnsubmit.loading.references import Names, prefixed
 from yarnsubmit.loading.report import Report
 from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.job import Resources, Task
-from yarnsubmit.model.plan import Mount, Request, Role, is_script
+from yarnsubmit.model.plan import Mount, Request, Role, Shipment, is_script
 from yarnsubmit.model.profile import Profile
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.model.secrets import is_secret
@@ -64,18 +64,7 @@ class RolePlanner:
         if not self.in_container(task):
             warn_of_mount_paths(task, mounts, report)
 
-        def fill(template: str, *keys: str | int) -> str:
-            text = names.fill(template, keys, report)
-            return "unknown" if text is None else text
-
-        words: list[str] = []
-        for key, listed_words in (
-            ("command", () if isinstance(task.command, str) else task.command),
-            ("args", task.args),
-        ):
-            for index, word in enumerate(listed_words or ()):
-                for_a_shell = task.command and is_script(words, len(words))
-                words.append(_script(word, (key, index), names, report) if for_a_shell else fill(word, key, index))
+        words = _words(task, names, report)
         script, argv = None, None
         if isinstance(task.command, str):
             script = _script(task.command, ("command",), names, report)
@@ -87,11 +76,7 @@ class RolePlanner:
         elif not task.image and self.whole:
             report.error(("args",), f"the {name} has nothing to run; give a `command`, or an `image`", "no-command")
 
-        files = {
-            file: self.sources.file(source, ("files", file), report) for file, source in (task.files or {}).items()
-        }
-        for file in (file for file in files if any(str(folder) in files for folder in PurePosixPath(file).parents)):
-            report.error(("files", file), f"{quoted(file)} lies inside another of the files", "bad-value", at_key=True)
+        env = {key: _filled(value, ("env", key), names, report) for key, value in task.env.items()}
         return Role(
             name=name,
             replicas=1 if task.replicas is None else task.replicas,
@@ -99,16 +84,16 @@ class RolePlanner:
             script=script,
             argv=argv,
             args=() if task.command else tuple(words),
-            env=self._env(task, {key: fill(value, "env", key) for key, value in task.env.items()}, report),
+            env=self._env(task, env, report),
             secrets=self._secrets(task, report),
-            workdir=task.workdir and fill(task.workdir, "workdir"),
+            workdir=task.workdir and _filled(task.workdir, ("workdir",), names, report),
             request=request(task.resources, report),
             mounts=mounts,
             nodes=task.nodes or {},
             code=task.code and self.sources.code(task.code, report),
             code_folder=task.code and task.code.into,
             environment=self.sources.environment(environment, report) if environment else None,
-            files={file: shipment for file, shipment in files.items() if shipment},
+            files=self._files(task, report),
             hadoop=bool(task.hadoop),
         )
 
@@ -139,6 +124,14 @@ class RolePlanner:
             report.error(("image",), message, "no-docker")
         return task.image, task.environment
 
+    def _files(self, task: Task, report: Report) -> dict[str, Shipment]:
+        files = {
+            file: self.sources.file(source, ("files", file), report) for file, source in (task.files or {}).items()
+        }
+        for file in (file for file in files if any(str(folder) in files for folder in PurePosixPath(file).parents)):
+            report.error(("files", file), f"{quoted(file)} lies inside another of the files", "bad-value", at_key=True)
+        return {file: shipment for file, shipment in files.items() if shipment}
+
     def _env(self, task: Task, own: dict[str, str], report: Report) -> dict[str, str]:
         secrets = task.secrets or {}
         env = {key: value for key, value in self.profile.env.items() if key not in secrets} if self.profile else {}
@@ -164,6 +157,21 @@ class RolePlanner:
                 report.error(("secrets", variable), message, "unknown-secret")
             found[variable] = (source.hdfs or source.file or f"{source.secret}/{source.key}") if source else "/unknown"
         return found
+
+
+def _words(task: Task, names: Names, report: Report) -> list[str]:
+    """Of a `command` that is a list, and then of `args`."""
+    words: list[str] = []
+    for key, listed in (("command", () if isinstance(task.command, str) else task.command), ("args", task.args)):
+        for index, word in enumerate(listed or ()):
+            fill = _script if task.command and is_script(words, len(words)) else _filled
+            words.append(fill(word, (key, index), names, report))
+    return words
+
+
+def _filled(template: str, keys: Keys, names: Names, report: Report) -> str:
+    text = names.fill(template, keys, report)
+    return "unknown" if text is None else text
 
 
 def _script(command: str, keys: Keys, names: Names, report: Report) -> str:
