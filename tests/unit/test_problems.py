@@ -148,6 +148,31 @@ def test_warnings_fail_only_with_strict(shell, lines, code):
     assert shell("validate", "job.yaml", "-q").expect(0).err == ""
 
 
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("resources: {memory: 8}", ["3:21 bad-unit"]),
+        ("resources: {shm: '${{ params.n }}'}\nparams: {n: 2}", ["3:18 bad-unit"]),
+        ("steps: [{name: s, roles: {worker: {resources: {memory: 128}}}}]", ["3:56 bad-unit"]),
+        ("tensorboard: {resources: {memory: 1}}", ["3:35 bad-unit"]),
+        ("volumes: {work: {path: /work, size: 50}}", ["3:37 bad-unit"]),
+        ("resources: {memory: 8Mi, shm: 256}", []),
+    ],
+)
+def test_a_small_bare_size_was_likely_meant_as_gib(shell, lines, expected):
+    assert list(shell.problems(f"name: a\ncommand: x\n{lines}\n")) == expected
+    shell("validate", "job.yaml").expect(0)
+
+
+def test_a_yarnfile_is_checked_for_yarn_unless_another_target_is_asked_for(shell):
+    component = {"name": "a", "number_of_containers": 1, "launch_command": "x", "resource": {"memory": "256"}}
+    shell.write("service.json", {"name": "s", "version": "1", "components": [component]})
+    shell.profile(target="local")
+    shell("validate", "service.json").expect(0)
+    for options in (("--target", "local"), ("--profile", "p")):
+        assert "runs only on YARN" in shell("validate", "service.json", *options).expect(3).err
+
+
 def test_set_needs_a_declared_parameter(shell):
     shell.write("job.yaml", "name: a\ncommand: x\nparams: {epochs: 1}\n")
     assert 'did you mean "epochs"?' in shell("validate", "job.yaml", "--set", "epoch=2").expect(3).err

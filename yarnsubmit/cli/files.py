@@ -103,6 +103,7 @@ def validate(
 
     values, surroundings = settings_of(settings), common.surroundings
     where = replace(common.where, hadoop_version=hadoop)
+    is_told_where = any((where.target, where.profile, where.context, where.namespace))
     places: dict[Path, tuple[Choice | None, Target | None]] = {}
     found: dict[Problem, None] = {}
     for path in files:
@@ -111,7 +112,10 @@ def validate(
             if document.kind != "profile" and document.folder not in places:
                 choice = choose(where, document.folder, surroundings.environ, common.printer.warn)
                 places[document.folder] = choice, open_target(choice.profile, surroundings) if choice else None
-            found |= dict.fromkeys(problems(document, values, *places.get(document.folder, (None, None))))
+            choice, target = places.get(document.folder, (None, None))
+            if document.kind == "yarnfile" and choice and choice.profile.target != "yarn" and not is_told_where:
+                choice = target = None  # the default profile is for the job files beside it
+            found |= dict.fromkeys(problems(document, values, choice, target))
         except InvalidError as error:
             found |= dict.fromkeys(error.problems or [Problem(str(path), 1, 1, str(error), "bad-setup")])
     failed = any(strict or problem.severity == "error" for problem in found)

@@ -10,6 +10,7 @@ from yarnsubmit.loading.binding import bind, check_version
 from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.references import Names, prefixed
 from yarnsubmit.loading.report import Report, suggestion
+from yarnsubmit.loading.sizes import warn_of_small_sizes
 from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.job import JOB_VERSION, MOST_STEPS, Job
 from yarnsubmit.model.scalars import Bare, is_null, quoted
@@ -53,6 +54,7 @@ def bind_job(
     names = replace(names, values={**names.values, **values}, elsewhere=_NOT_YET)
     data = {**_fill(data, (), names, report, unresolved), "params": params}
 
+    warn_of_small_sizes(data, (), report)
     job = bind(Job, data, report, frozenset(unresolved))
     whole = not report.failed and not unresolved
     if job is None and "name" not in data:  # the rest can be checked all the same

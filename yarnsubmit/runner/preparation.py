@@ -42,7 +42,7 @@ def problems(
     if document.kind == "profile":
         bind_profiles(document, report)
         return report.problems
-    if document.kind == "yarnfile" and (target is None or target.name != "yarn"):
+    if document.kind == "yarnfile" and target is None:
         choice = Choice(Profile(target="yarn"))
         target = open_target(choice.profile, Surroundings())
     _draft(document, settings, choice, target, None, report)

@@ -85,7 +85,7 @@ class Submission:
             if existing and (earlier := self._replaced_with_our_id(existing)):
                 existing = existing if self._replaces(look(target, earlier)) else earlier
             if existing and not self._replaces(sight := look(target, existing)):
-                target.observer.note(f"{existing.name} has been submitted before; attaching to it")
+                self._tell_of_attaching(existing)
                 return sight.run
             self._yield_to_others()
             if not staged:
@@ -106,6 +106,13 @@ class Submission:
                 )
                 return run
         raise UnreachableError(f"other clients keep changing the record of {self.plan.name}; try again")
+
+    def _tell_of_attaching(self, run: Run) -> None:
+        observer = self.target.observer
+        observer.note(f"{run.name} has been submitted before; attaching to it")
+        pairs = zip(self.plan.steps, run.plan.steps, strict=False) if run.attempt.owner else ()
+        if queue := next((ours.queue for ours, recorded in pairs if ours.queue not in (None, recorded.queue)), None):
+            observer.warn(f"the queue {queue} does not apply: {run.name} keeps the one that it was submitted with")
 
     def _tell_of_kept_steps(self, run: Run, earlier: Run | None) -> None:
         before = {step.name: step.roles for step in earlier.plan.steps} if earlier else {}
