@@ -110,6 +110,8 @@ def test_a_fault_of_the_job_file_is_shown_in_the_source(shell):
     ("document", "said"),
     [
         ({"kind": "PyTorchJob"}, 'this is a "PyTorchJob"'),
+        ({"kind": "TFJOB"}, 'spells it "TFJob"'),
+        (tfjob(Worker=replica()) | {"metadata": {}}, "no metadata.name"),
         ({"name": "ours"}, "neither `components` nor `kind`"),
         (tfjob(), "no spec.tfReplicaSpecs"),
         (tfjob(Wroker=replica()), 'did you mean "worker"?'),

@@ -139,3 +139,7 @@ def test_all_that_is_left_out_is_named_at_its_line(shell):
 )
 def test_what_stops_it(shell, components, said):
     assert said in refusal(shell, yarnfile(*components))
+
+
+def test_an_empty_name_is_shown_where_it_stands(shell):
+    assert refusal(shell, yarnfile(component(), name="")).startswith("source:1:2: the service has no name")

@@ -68,6 +68,7 @@ def test_values_keep_their_spelling(shell):
         ("j.yaml", "name: !!python/object:os.system a\n", "1:7 syntax", "tag"),
         ("j.yaml", "env: &a {A: *a}\n", "1:13 syntax", "anchor"),
         ("j.yaml", "name:\xa0a\nimage: b\n", "2:6 syntax", "line 1 holds a no-break space"),
+        ("j.yaml", "name: a\nenv:\n\xa0\xa0A: b\n", "3:1 syntax", "indented with a no-break space"),
         ("j.yaml", "```yaml\nname: a\n```\n", "1:1 syntax", "Markdown fence"),
         ("j.yaml", "# nothing\n", "1:1 wrong-type", "empty"),
         ("j.yaml", "- a\n", "1:1 wrong-type", "keys and values"),

@@ -36,7 +36,8 @@ def import_file(path: Path, entrypoint: Sequence[str] | None) -> tuple[str, list
         read_yarnfile(root)
     else:
         what = f"this is a {quoted(kind)}" if kind else "this has neither `components` nor `kind`"
-        root["kind"].stop(f"{what}; import reads a Yarnfile or one TFJob")
+        cure = 'Kubernetes spells it "TFJob"' if kind.lower() == "tfjob" else "import reads a Yarnfile or one TFJob"
+        root["kind"].stop(f"{what}; {cure}")
     if not conversion.stopped:
         root.name_the_rest()
         remove_secrets(conversion)

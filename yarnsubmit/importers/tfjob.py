@@ -44,7 +44,9 @@ def _read_metadata(metadata: Field) -> None:
     metadata.skip(*_FROM_THE_SERVER)
     metadata["annotations"].skip("kubectl.kubernetes.io/last-applied-configuration")
     job["name"] = metadata["name"].text() or metadata["generateName"].text().rstrip("-")
-    if "$(" in job["name"]:
+    if not job["name"]:
+        metadata["name"].stop("the TFJob has no metadata.name; give it one")
+    elif "$(" in job["name"]:
         metadata["name"].stop(f"{quoted(job['name'])} is a variable; import what `kustomize build` makes of this file")
     job["queue"] = metadata["labels"]["kueue.x-k8s.io/queue-name"].text()
     if namespace := metadata["namespace"].text():

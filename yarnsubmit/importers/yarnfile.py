@@ -29,6 +29,8 @@ def read_yarnfile(service: Field) -> None:
     conversion = service.conversion
     service.skip("version", "id", "uri", "state", "launch_time", "number_of_running_containers")
     conversion.job |= {key: service[key].text() for key in ("name", "description", "queue")}
+    if not service["name"]:
+        service["name"].stop("the service has no name; give it one")
     if service["lifetime"].text() != "-1" and (seconds := service["lifetime"].parsed(units.count)):
         conversion.job["timeout"] = duration(seconds)
     _read_login(service)

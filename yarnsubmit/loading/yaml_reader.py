@@ -120,6 +120,8 @@ class _Reader:
             value = next(children)
             if not isinstance(key.value, str):
                 raise Malformed(key.place, "a key must be text; quote a value that starts with { or [")
+            if isinstance(key.value, Bare) and key.value.startswith("\xa0"):  # it would land on another level
+                raise Malformed(key.place, "this line is indented with a no-break space; use plain spaces")
             if isinstance(key.value, Bare) and key.value == "<<":
                 merged += value.value if isinstance(value.value, list) else [value]
             else:
