@@ -36,13 +36,13 @@ def numbered(count, value):
     return {f"k{number}": value for number in range(count)}
 
 
-def file(make, message, name="job.json"):
+def file(make, message, name="job.json", target="local"):
     @contextmanager
     def prepare(folder):
         content = make()
         text = content if isinstance(content, str) else json.dumps(content, separators=(",", ":"))
         (folder / name).write_text(text)
-        yield ["validate", name, "--target", "local"], {}
+        yield ["validate", name, "--target", target], {}
 
     return Case(prepare, 3, message)
 
@@ -139,7 +139,9 @@ CASES = {
     "unknown references": file(
         lambda: JOB | {"env": {f"K{n}": f"${{{{a{n}}}}}" for n in range(40_000)}}, "more than 1000 problems"
     ),
-    "problems of a Yarnfile": file(lambda: {"name": "a", "components": [{}] * 99_000}, "more than 1000 problems"),
+    "problems of a Yarnfile": file(
+        lambda: {"name": "a", "components": [{}] * 99_000}, "more than 1000 problems", target="yarn"
+    ),
     "replicas of a role": file(lambda: JOB | {"replicas": 2**31 - 1}, "over the limit of 4096"),
     "replicas of a step": file(lambda: JOB | {"replicas": 4096, "roles": {"worker": {}, "ps": {}}}, "limit of 4096"),
     "steps": file(lambda: JOB | {"steps": [{"name": "s"}] * 33_000}, "33000 steps are over the limit of 100"),
