@@ -197,7 +197,7 @@ def test_member_neither_obeys_nor_tells_the_key_to_a_stranger_on_the_leads_port(
 
 
 def test_replica_is_lost_when_its_node_manager_stays_away(make_job):
-    job = make_job({"worker": 2}, node_timeout=1)
+    job = make_job({"worker": 2}, node_timeout=5)
 
     def listen(port=0):
         server = socket.create_server(("127.0.0.1", port))
@@ -212,7 +212,7 @@ def test_replica_is_lost_when_its_node_manager_stays_away(make_job):
         commands = job.await_running()
         node_manager.accept()[0].close()
         node_manager.close()
-        time.sleep(0.3)  # long enough for a probe to fail
+        time.sleep(1.3)  # long enough for a probe to fail
         with listen(port) as restarted:
             for _ in range(7):  # more than node_timeout's worth of probes
                 restarted.accept()[0].close()

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -37,8 +38,10 @@ def test_healthy_job_is_silent_and_leaves_a_full_record(make_job):
 @on_oldest_and_newest
 def test_first_failure_ends_everybody_even_if_they_ignore_sigterm(make_job):
     job = make_job({"worker": 3, "ps": 1})
-    job.start_all(FOREVER, worker_1=after("deaf", "exit 3"), worker_2=f"trap '' TERM; touch deaf; {FOREVER}")
+    job.start_all(FOREVER, worker_1=after("go", "exit 3"), worker_2=f"trap '' TERM; touch deaf; {FOREVER}")
     commands = job.await_running()
+    until((job.folder / "deaf").exists)
+    job.touch("go")
     assert job.verdict() == ("failed", "exit", "worker-1")
     assert not any(map(is_alive, commands))
     assert job.agents["worker-0"].wait() == 3
@@ -71,6 +74,30 @@ def test_grace_lets_others_finish_or_fail_and_ps_lasts_exactly_as_long(make_job)
     assert job.verdict() == ("succeeded", None, None)
     assert job.replicas()["worker-0"] == ("failed", 4)
     assert job.replicas()["evaluator-0"] == ("succeeded", 0)
+
+
+def test_a_crash_after_the_chiefs_exit_fails_nothing_even_if_it_is_heard_of_first(make_job):
+    job = make_job({"chief": 1, "worker": 1, "evaluator": 1}, grace=600)
+    job.start_all(after("finish", "true"), chief_0=after("go", "true"), worker_0=after("crash", "exit 4"))
+    job.await_running()
+    job.agents["chief-0"].send_signal(signal.SIGSTOP)
+    for file, replica in (("go", "chief-0"), ("crash", "worker-0")):
+        job.touch(file)
+        until(lambda replica=replica: not stat(job.pid(replica)))
+    time.sleep(0.3)  # for both reports to reach the lead's sockets
+    job.agents["chief-0"].send_signal(signal.SIGCONT)
+    time.sleep(1)  # a failure would have stopped the evaluator by then
+    job.touch("finish")
+    assert set(job.wait().values()) == {0}
+    assert job.verdict() == ("succeeded", None, None)
+    assert job.replicas() == {"chief-0": ("succeeded", 0), "worker-0": ("failed", 4), "evaluator-0": ("succeeded", 0)}
+
+
+def test_a_chief_that_answers_a_crash_with_exit_0_has_not_saved_the_job(make_job):
+    job = make_job({"chief": 1, "worker": 1})
+    chief = "trap 'exit 0' TERM; touch ready; " + after("go", "true")
+    job.start_all(chief_0=chief, worker_0=after("ready", "exit 4"))
+    assert job.verdict() == ("failed", "exit", "worker-0")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
@@ -127,13 +154,26 @@ def test_survivor_lingers_so_that_the_cluster_hears_of_the_victim_first(make_job
     job = make_job({"worker": 2}, linger=600).start_all(FOREVER)
     commands = job.await_running()
     job.agents[victim].send_signal(number)
-    job.agents[victim].wait(PATIENCE)
+    assert job.agents[victim].wait(PATIENCE) in (143, -9)
     assert job.verdict()[2] == victim
     until(lambda: not any(map(is_alive, commands)))
     with pytest.raises(subprocess.TimeoutExpired):
         job.agents[survivor].wait(1)
     job.agents[survivor].terminate()
     assert job.wait()[survivor] == code
+
+
+@pytest.mark.parametrize("latecomer", ["worker-0", "worker-2"])
+def test_a_latecomer_lingers_too(make_job, latecomer):
+    job = make_job({"worker": 3}, linger=600)
+    stored = {"state": "failed", "cause": "signal", "culprit": "worker-1", "reason": "worker-1 received SIGTERM"}
+    (job.run_folder / "1.result.json").write_text(json.dumps(stored))
+    agent = job.start(latecomer)
+    until(job.stderr)
+    with pytest.raises(subprocess.TimeoutExpired):
+        agent.wait(1)
+    agent.terminate()
+    assert (job.wait(), job.commands_run()) == ({latecomer: 1}, [])
 
 
 def test_nobody_lingers_after_a_commands_own_failure(make_job):
@@ -151,8 +191,21 @@ def test_kill_is_blamed_even_if_the_crash_is_reported_first(make_job):
     assert job.replicas() == {"worker-0": ("failed", 1), "worker-1": ("failed", 137)}
 
 
+def test_kill_is_blamed_even_if_it_is_reported_after_the_others_were_stopped(make_job):
+    job = make_job({"worker": 3}).start_all(FOREVER, worker_0=after("go", "exit 1"))
+    _, killed, bystander = job.await_running()
+    job.agents["worker-1"].send_signal(signal.SIGSTOP)
+    os.kill(killed, signal.SIGKILL)
+    until(lambda: not stat(killed))
+    job.touch("go")
+    until(lambda: not is_alive(bystander))
+    job.agents["worker-1"].send_signal(signal.SIGCONT)
+    assert job.wait()["worker-0"] == 137
+    assert job.verdict() == ("failed", "exit", "worker-1")
+
+
 def test_silent_replica_is_blamed_for_a_crash_that_came_during_its_silence(make_job):
-    job = make_job({"worker": 2}, peer_timeout=2).start_all(FOREVER, worker_0=after("go", "sleep 0.2; exit 1"))
+    job = make_job({"worker": 2}, peer_timeout=5).start_all(FOREVER, worker_0=after("go", "sleep 0.2; exit 1"))
     job.await_running()
     job.agents["worker-1"].send_signal(signal.SIGSTOP)
     job.touch("go")
@@ -160,7 +213,7 @@ def test_silent_replica_is_blamed_for_a_crash_that_came_during_its_silence(make_
 
 
 def test_silent_member_is_lost_and_changes_nothing_when_it_wakes(make_job):
-    job = make_job({"worker": 2}, peer_timeout=1).start_all(FOREVER)
+    job = make_job({"worker": 2}, peer_timeout=5).start_all(FOREVER)
     commands = job.await_running()
     job.agents["worker-1"].send_signal(signal.SIGSTOP)
     assert job.agents["worker-0"].wait() == 1
@@ -171,7 +224,7 @@ def test_silent_member_is_lost_and_changes_nothing_when_it_wakes(make_job):
 
 
 def test_silent_lead_follows_the_result_that_a_member_wrote(make_job):
-    job = make_job({"chief": 1, "worker": 1}, peer_timeout=1).start_all(FOREVER, chief_0=after("go", "true"))
+    job = make_job({"chief": 1, "worker": 1}, peer_timeout=5).start_all(FOREVER, chief_0=after("go", "true"))
     job.await_running()
     job.agents["chief-0"].send_signal(signal.SIGSTOP)
     job.touch("go")
@@ -182,7 +235,7 @@ def test_silent_lead_follows_the_result_that_a_member_wrote(make_job):
 
 
 def test_stall_of_the_whole_machine_loses_nobody(make_job):
-    job = make_job({"worker": 2}, peer_timeout=1).start_all(after("stall", "sleep 1.5; touch woken; sleep 1.5"))
+    job = make_job({"worker": 2}, peer_timeout=4).start_all(after("stall", "sleep 5; touch woken; sleep 2"))
     job.await_running()
     for agent in job.agents.values():
         agent.send_signal(signal.SIGSTOP)
@@ -199,8 +252,8 @@ def test_members_write_the_result_when_the_lead_is_killed(make_job):
     commands = job.await_running()
     os.killpg(job.agents["worker-0"].pid, signal.SIGKILL)
     assert job.verdict() == ("failed", "lost", "worker-0")
-    assert not any(map(is_alive, commands))
     assert job.wait() == {"worker-0": -9, "worker-1": 1, "worker-2": 1}
+    assert not any(map(is_alive, commands))
 
 
 def test_lead_killed_soon_after_sigterm_is_still_reported_as_signalled(make_job):

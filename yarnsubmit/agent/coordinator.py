@@ -132,6 +132,8 @@ class Coordinator:
             if seat.state == "failed" and seat in self._gang:
                 verdict = Verdict("exit", seat.name, f"{seat.name} exited with {code}")
                 self._decide(verdict, KILLED if code in (137, 143) else CRASHED)
+            elif seat.name == self._config.lead and self._verdict and message["at"] <= self._decided_at:
+                self._decide_on_success()  # news of a crash that the lead's exit caused has overtaken that exit
         elif kind == "ended":
             seat.is_busy = False
             if seat.exit_code is None:
@@ -163,16 +165,24 @@ class Coordinator:
         self._advance()
 
     def _decide(self, verdict: Verdict, certainty: int = CERTAIN) -> None:
-        """The first verdict stands, unless a surer cause turns up before we begin to stop anybody."""
-        if self._verdict and (self._is_stopping or certainty <= self._certainty):
+        """The first verdict stands, unless a surer cause turns up in time."""
+        # Once we stop them, replicas may vanish because of us. A kill is reported as such only if it was not ours.
+        is_late = self._is_concluding if certainty == KILLED else self._is_stopping
+        if self._verdict and (is_late or certainty <= self._certainty):
             return
         self._verdict, self._certainty, self._decided_at = verdict, certainty, time.monotonic()
         for seat in self._seats.values():
             self._tell_verdict(seat)
         if verdict.cause and certainty == CERTAIN:
             self._stop()
+        elif verdict.cause:
+            self._loop.after(SETTLE_TIME, self._stop_if_failed)
         else:
-            self._loop.after(SETTLE_TIME if verdict.cause else self._config.grace, self._stop)
+            self._loop.after(self._config.grace, self._stop)
+
+    def _stop_if_failed(self) -> None:
+        if self._verdict and self._verdict.cause:
+            self._stop()
 
     def _tell_verdict(self, seat: Seat) -> None:
         # Members write it for us if we are killed first: YARN allows 0.3 s after SIGTERM.

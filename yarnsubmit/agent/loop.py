@@ -71,7 +71,7 @@ class Loop:
         return self.exit_code
 
     def idle(self, seconds: float, signals: Iterable[int]) -> None:
-        """After `run`: do nothing for that long, or until one of these signals comes."""
+        """Outside `run`: do nothing for that long, or until one of these signals comes."""
         came: List[int] = []
         for number in signals:
             signal.signal(number, lambda number, _: came.append(number))

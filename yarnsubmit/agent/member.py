@@ -57,7 +57,7 @@ class Member:
     @property
     def has_outlived_a_victim(self) -> bool:
         """Another replica was signalled or lost, and only the cluster can say why."""
-        return bool(self._verdict and self._verdict.cause in ("signal", "lost") and not self._interruption)
+        return bool(self._verdict and self._verdict.cause in result.FROM_OUTSIDE and not self._interruption)
 
     def seek_lead(self) -> None:
         if not self._is_leaving:
@@ -87,7 +87,8 @@ class Member:
             return
         if isinstance(found, socket.socket) and self._lead:
             self.join(found, self._lead["key"])
-        elif found:
+        elif isinstance(found, dict):
+            self._verdict = Verdict(found.get("cause"), found.get("culprit"), found.get("reason", ""))
             if config.name in config.gang:
                 say(f"the job ended before {config.name} could start")
             self._loop.finish(1)
@@ -163,7 +164,11 @@ class Member:
             if self._config.is_lead:
                 self._link.close()
             else:
-                self._loop.finish(0)
+                # Under Docker, YARN would report an exit 0 later than the others linger.
+                self._loop.finish(128 + signal.SIGTERM if self._config.linger and self._is_victim() else 0)
+
+    def _is_victim(self) -> bool:
+        return bool(self._interruption and self._verdict and self._verdict.culprit == self._config.name)
 
     def _start(self, peers: frameworks.Peers) -> None:
         loop, config, store = self._loop, self._config, self._store
@@ -188,7 +193,7 @@ class Member:
 
     def _on_exit(self, code: int) -> None:
         self._own.record_exit(code, self._is_stopping)
-        self._report("exited", code=code, was_stopped=self._is_stopping)
+        self._report("exited", code=code, was_stopped=self._is_stopping, at=self._command.exited_at)
 
     def _on_signal(self, number: int) -> None:
         if number not in ENDING_SIGNALS or self._is_stopping:

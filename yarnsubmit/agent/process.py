@@ -80,6 +80,7 @@ class Command:
         keepers_end.close()
         self.keepers[self._keeper] = self._socket
         self.is_started = self.has_exited = self.has_ended = False
+        self.exited_at = float("inf")  # by the keeper, on this machine's monotonic clock
 
     def attach(self, loop: Loop, on_exit: Callable[[int], object], on_end: Callable[[], object]) -> None:
         """`on_exit` gets the command's exit code at once; `on_end` follows when all that it started is gone too."""
@@ -106,7 +107,7 @@ class Command:
 
     def _on_message(self, message: Json) -> None:
         if message["kind"] == "exited":
-            self.has_exited = True
+            self.has_exited, self.exited_at = True, message.get("at", time.monotonic())
             self._on_exit(message["code"])
         else:
             self.has_ended = True
@@ -193,7 +194,7 @@ class Keeper:
                 if self._child and pid == self._child.pid:
                     exited_now = True
                     code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-                    self._link.send("exited", code=code)
+                    self._link.send("exited", code=code, at=time.monotonic())
         if not has_children and not self._signal_group(0):
             self._end()
             return False

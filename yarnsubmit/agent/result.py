@@ -6,6 +6,7 @@ from typing import Dict, Iterable, List, NamedTuple, Optional
 from .config import Json, role_of, say
 
 OUTPUT_LIMIT = 64 * 1024
+FROM_OUTSIDE = ("signal", "lost")  # causes of which only the cluster knows more
 
 
 class Verdict(NamedTuple):
