@@ -82,7 +82,7 @@ class Template:
         if role.uses_entrypoint:
             container |= {"args": [pods.literal(word) for word in role.args]} if role.args else {}
             # So that the Job has counted a deleted pod as failed before its program can exit with 0.
-            container["lifecycle"] = {"preStop": {"sleep": {"seconds": 2}}}
+            container["lifecycle"] = {"preStop": {"sleep": {"seconds": 5}}}
         else:
             container |= {"workingDir": _HOME, "command": ["/bin/sh", "-c", pods.literal(self.script())]}
             if not self.agent:  # Kubernetes signals only the shell, which passes nothing on
