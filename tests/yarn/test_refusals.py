@@ -31,7 +31,7 @@ def test_each_refusal_is_explained_and_the_run_id_stays_free(site):
     status = site.submit(site.job("true", queue="mll"), "--run-id", "r", "--queue", "ml")
     assert [app["queue"].removeprefix("root.") for app in site.apps() if app["id"] == status["native_id"]] == ["ml"]
     again = ("submit", "job.json", "--run-id", "r", "--queue")
-    assert "does not apply" not in site.run(*again, "ml").expect(0).err
+    assert "does not apply" not in site.run(*again, "root.ml").expect(0).err
     assert "the queue default does not apply" in site.run(*again, "default").expect(0).err
 
 

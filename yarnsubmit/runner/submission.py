@@ -31,6 +31,10 @@ class _Skipped(Exception):
         self.other = other
 
 
+def _plain(queue: str | None) -> str:
+    return (queue or "default").removeprefix("root.")
+
+
 @dataclass
 class Submission:
     target: Target
@@ -111,7 +115,8 @@ class Submission:
         observer = self.target.observer
         observer.note(f"{run.name} has been submitted before; attaching to it")
         pairs = zip(self.plan.steps, run.plan.steps, strict=False) if run.attempt.owner else ()
-        if queue := next((ours.queue for ours, recorded in pairs if ours.queue not in (None, recorded.queue)), None):
+        others = (ours.queue for ours, recorded in pairs if _plain(ours.queue) != _plain(recorded.queue))
+        if queue := next(others, None):
             observer.warn(f"the queue {queue} does not apply: {run.name} keeps the one that it was submitted with")
 
     def _tell_of_kept_steps(self, run: Run, earlier: Run | None) -> None:
