@@ -44,7 +44,8 @@ def test_a_failure_ends_with_its_exit_code_and_last_lines(site):
 @everywhere
 @pytest.mark.release_on("yarn-docker")
 def test_a_failure_that_nobody_watched_is_told_afterwards(site):
-    site.submit(site.job("echo the cause; exit 42"), "--detach")
+    site.submit(site.job('until [ -e "$SHARED/go" ]; do sleep 0.1; done; echo the cause; exit 42'), "--detach")
+    (site.shared / "go").touch()
     site.await_nothing_left()
     status = site.wait(1)
     assert (status["state"], status["reason"]) == ("failed", "worker-0 exited with 42")

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from contextlib import suppress
 
 import pytest
 
@@ -79,7 +80,8 @@ def test_a_replica_killed_with_its_agent_ends_the_job(site, victim):
     site.await_files("worker-0", "worker-1")
     doomed = pids_of(site, victim)
     for pid in doomed:  # frozen first, so that none can report on another
-        os.kill(pid, signal.SIGSTOP)
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGSTOP)
     processes.kill(doomed)
     site.await_nothing_left()
     status = site.wait(1)
@@ -97,7 +99,7 @@ def test_two_jobs_share_a_node_without_a_port_clash(site):
         "open(os.path.join(os.environ['SHARED'], mine), 'w').close()\n"
         "while len(os.listdir(os.environ['SHARED'])) < 4: time.sleep(0.1)\n"
         "for peer in config['cluster']['worker']: socket.create_connection(tuple(peer.split(':'))).close()\n"
-        "time.sleep(3)\n",
+        "for peer in config['cluster']['worker']: server.accept()\n",
     )
     one_node = {"memory": 256, "gpus": 1}  # only one has GPUs
     job = site.job("python3 serve.py", code="src", replicas=2, resources=one_node)

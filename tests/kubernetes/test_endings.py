@@ -57,8 +57,11 @@ def test_running_out_of_memory_is_named(site):
 
 
 def test_outcomes_outlive_their_pods_and_a_lost_job_is_no_success(site):
-    for run, command in (("good", "true"), ("bad", "exit 3"), ("lost", "true")):
+    ends = {"good": "true", "bad": "exit 3", "lost": "true"}
+    jobs = {run: f"until [ -e /shared/go ]; do sleep 0.1; done; {end}" for run, end in ends.items()}
+    for run, command in jobs.items():
         site.submit(site.job(command), "--detach", "--run-id", run)
+    (site.shared / "go").touch()
     site.await_nothing_left()
     site.cluster.api("DELETE", site.path("jobs", f"{site.name}-lost-worker"), {"propagationPolicy": "Background"})
     site.cluster.api("DELETE", site.path("pods"))
@@ -66,7 +69,7 @@ def test_outcomes_outlive_their_pods_and_a_lost_job_is_no_success(site):
     states = {run["run_id"]: run["state"] for run in site.run("list", "-o", "json").expect(0).json}
     assert states == {"good": "succeeded", "bad": "failed", "lost": "unknown"}
     assert "has been removed" in site.run("logs", f"{site.name}-good").err
-    site.run("submit", site.job("true"), "--run-id", "lost").expect(5)
+    site.run("submit", site.job(jobs["lost"]), "--run-id", "lost").expect(5)
     assert len(site.objects("jobs")) == 2
 
 

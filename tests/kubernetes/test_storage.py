@@ -35,7 +35,8 @@ def test_large_files_need_scratch(site):
 
 def test_each_role_is_on_its_own_nodes(site):
     roles = {"worker": {"resources": {"gpus": 1, "shm": "128Mi"}}, "ps": {"nodes": {"ssd_node": "true"}}}
-    command = 'echo "gpus=$NVIDIA_VISIBLE_DEVICES $(df -m --output=size /dev/shm | tail -1 | tr -d " ")"; sleep 1'
+    command = 'echo "gpus=$NVIDIA_VISIBLE_DEVICES $(df -m --output=size /dev/shm | tail -1 | tr -d " ")"; '
+    command += 'touch "/shared/$YARNSUBMIT_ROLE"; until [ -e /shared/ps ]; do sleep 0.1; done'
     status = site.submit(site.job(command, roles=roles, nodes={"gpu_node": "true"}))
     assert nodes(status) == {"worker-0": "node2", "ps-0": "node1"}
     assert sorted(site.logs().splitlines()) == ["[ps-0] gpus=void 64", "[worker-0] gpus= 128"]
