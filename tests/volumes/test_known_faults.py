@@ -16,7 +16,7 @@ def test_a_job_that_gets_only_some_of_its_gpus_runs_nothing_and_gives_them_back(
     site.submit(site.job('touch "$SHARED/holding"; sleep 600', name=f"{site.name}-holder", **keys), "--detach")
     site.await_files("holding")
     status = site.submit(site.job('touch "$SHARED/ran"', replicas=2, start_timeout="30s", **keys), code=1)
-    assert "30s" in status["reason"]
+    assert "did not start within 30" in status["reason"]  # by the agent or the client, whichever is first
     assert not (site.shared / "ran").exists()
     site.run("stop", f"{site.name}-holder").expect(0)
     site.await_nothing_left()
