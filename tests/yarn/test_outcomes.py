@@ -56,6 +56,20 @@ def test_a_killed_application_master(site):
     assert "working\n" in site.logs()
 
 
+@on("yarn-3.1.1")
+@pytest.mark.release
+def test_logs_that_yarn_has_lost_are_not_taken_for_empty_ones(site):
+    app_id = site.submit(site.job(STARTED + "sleep 600"), "--detach")["native_id"]
+    site.await_files("worker-0")
+    processes.kill(site.master_pids(app_id))
+    wait_for("its logs", lambda: site.apps()[-1]["logAggregationStatus"] == "SUCCEEDED", 300, pause=2)
+    site.cluster.webhdfs("DELETE", f"/tmp/logs/alice/logs/{app_id}", "op=DELETE&recursive=true")
+    assert site.wait(1)["reason"] == "the application master was killed (exit 137)"
+    said = site.run("logs", site.name).expect(5).err
+    assert "only the application master's log names the container of worker-0" in said
+    assert "no aggregated log of this container is under /tmp/logs" in said
+
+
 @both_versions
 @pytest.mark.release_on("yarn-3.1.1")
 def test_a_stop_through_yarn_itself_is_no_success(site):

@@ -197,8 +197,9 @@ class YarnTarget(Target):
                 watch.refresh(thorough=True)
             if container := watch.containers.get(replica.name):
                 return watch.ref(container)
-            if watch.awaits_logs or (replica.node and not watch.log.containers):
-                raise LogsUnavailable(f"the container of {replica.name} is not known yet", later=watch.awaits_logs)
+            if watch.log_fault or (replica.node and not watch.log.containers):
+                need = f"only the application master's log names the container of {replica.name}"
+                raise LogsUnavailable(f"{need}: {watch.log_fault or 'it names none'}", later=watch.awaits_logs)
             return None
 
         kind = ContainerLog if run.plan.yarnfile is None else YarnfileLog

@@ -41,6 +41,7 @@ class Watch:
     service_state: str | None = None
     serving: bool = False  # it is stable, and will never end by itself
     log: MasterLog = field(default_factory=MasterLog)
+    log_fault: LogsUnavailable | None = None  # why the last refresh could not read `log`
     awaits_logs: bool = False  # a log that we need cannot be read yet, but should come
     _listed: dict[str, Container] = field(default_factory=dict)
     _master: ContainerRef | None = None
@@ -72,7 +73,7 @@ class Watch:
     def refresh(self, *, thorough: bool = False) -> None:
         """`thorough`: also when the ResourceManager's count of containers shows no change."""
         self.app = self.hadoop.rm.app(self.app_id) or {}
-        self.awaits_logs = False
+        self.awaits_logs, self.log_fault = False, None
         if self.ended:
             self._ended_at = self._ended_at or self.clock.monotonic()
             self.read_master_log()
@@ -113,6 +114,7 @@ class Watch:
                     self._offsets = {file: self._offsets[file]}
                     break
         except LogsUnavailable as error:
+            self.log_fault = error
             self._note(error)
 
     def _find_master(self) -> ContainerRef | None:
