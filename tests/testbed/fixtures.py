@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import pytest
 from tests.testbed.availability import Unavailable, unavailable
 from tests.testbed.locks import lock, use
 from tests.testbed.registry import AT_RELEASE, CLUSTERS
+from tests.testbed.system import ClusterError, wait_for
 
 # A folder in which workers leave NAME.started, .failed and .tally for each other and for the controlling process.
 LEDGER = pytest.StashKey[Path]()
@@ -54,7 +55,7 @@ def pytest_runtest_protocol(item):
         with (ledger / f"{name}.tally").open("ab", buffering=0) as tally:
             tally.write(b".")
             finished = tally.tell()
-        if finished == sum(_cluster_of(each) == name for each in item.session.items):
+        if finished == len(_tests_on(name, item.session)):
             _take_down(ledger, name)
     return result
 
@@ -62,7 +63,8 @@ def pytest_runtest_protocol(item):
 @pytest.fixture
 def clusters(request):
     """`clusters(name)` returns that cluster, running."""
-    exclusive = _is_exclusive(request.node)
+    if exclusive := _is_exclusive(request.node):
+        _await_turn(request.node)
     with ExitStack() as held:
 
         @cache
@@ -93,6 +95,22 @@ def _cluster_of(item):
 
 def _is_exclusive(item):
     return item.get_closest_marker("exclusive") is not None
+
+
+def _tests_on(name, session):
+    return [item for item in session.items if _cluster_of(item) == name]
+
+
+def _await_turn(item):
+    """Earlier tests may still be queued on other workers, and a repaired cluster is not as good as new.
+
+    After a restart of the NameNode, say, a NodeManager's first call to it fails, and that application gets no logs.
+    """
+    if name := _cluster_of(item):
+        earlier, tally = _tests_on(name, item.session).index(item), item.config.stash[LEDGER] / f"{name}.tally"
+        tally.touch()
+        with suppress(ClusterError):  # a worker that has crashed or stopped early counts no more tests
+            wait_for("the earlier tests", lambda: tally.stat().st_size >= earlier, 600)
 
 
 def _ensure_up(cluster, ledger):
