@@ -6,28 +6,22 @@ from typing import Any
 
 from yarnsubmit.loading.report import Report
 from yarnsubmit.loading.tree import Keys
+from yarnsubmit.loading.unchecked import mapping
 
 _LIKELY_GIB = 128
 
 
 def warn_of_small_sizes(level: Any, keys: Keys, report: Report) -> None:
-    volumes = (("volumes", name, "size") for name in _mapping(level, "volumes"))
+    volumes = (("volumes", name, "size") for name in mapping(level, "volumes"))
     for *outer, key in (("resources", "memory"), ("resources", "shm"), *volumes):
-        size = _mapping(level, *outer).get(key)
+        size = mapping(level, *outer).get(key)
         if isinstance(size, str) and size.isdecimal() and len(size) <= 3 and 0 < int(size) <= _LIKELY_GIB:
             message = f"a bare number counts MiB; write {size}Gi, or {size}Mi if that is meant"
             report.warning((*keys, *outer, key), message, "bad-unit")
-    for name, role in _mapping(level, "roles").items():
+    for name, role in mapping(level, "roles").items():
         warn_of_small_sizes(role, (*keys, "roles", name), report)
-    if board := _mapping(level, "tensorboard"):
+    if board := mapping(level, "tensorboard"):
         warn_of_small_sizes(board, (*keys, "tensorboard"), report)
-    if isinstance(steps := _mapping(level).get("steps"), list):
+    if isinstance(steps := mapping(level).get("steps"), list):
         for number, step in enumerate(steps):
             warn_of_small_sizes(step, (*keys, "steps", number), report)
-
-
-def _mapping(value: Any, *keys: str) -> dict[str, Any]:
-    """What lies under these keys, in data that is not checked yet."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from yarnsubmit.errors import RefusedError
 from yarnsubmit.loading.report import listing, suggestion
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.model.plan import Placement, Role, Step
 from yarnsubmit.model.scalars import quoted
-from yarnsubmit.targets.yarn.hadoop.reply import Json, mapping, rows
+from yarnsubmit.targets.yarn.hadoop.reply import Json, rows
 from yarnsubmit.targets.yarn.hadoop.resource_manager import ResourceManager
 from yarnsubmit.targets.yarn.models import GPU
 from yarnsubmit.targets.yarn.placement import has_affinity

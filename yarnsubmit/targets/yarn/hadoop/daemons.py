@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from yarnsubmit.errors import CredentialsError, UnreachableError
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.targets.yarn.hadoop.login import Server
-from yarnsubmit.targets.yarn.hadoop.reply import Json, TryAgain, mapping, rows
+from yarnsubmit.targets.yarn.hadoop.reply import Json, TryAgain, rows
 from yarnsubmit.targets.yarn.hadoop.timing import Timing
 from yarnsubmit.targets.yarn.hadoop.transport import Request, Transport
 from yarnsubmit.targets.yarn.hadoop.urls import cluster_api

@@ -14,6 +14,8 @@ from typing import Any
 import requests
 import urllib3
 
+from yarnsubmit.loading.unchecked import mapping
+
 Json = dict[str, Any]
 
 MAX_BODY_BYTES = 64 * 2**20
@@ -109,10 +111,6 @@ class Reply:
     @property
     def _error(self) -> Json:
         return mapping(self.json.get("RemoteException")) or self.json
-
-
-def mapping(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
 
 
 def rows(value: object, *keys: str) -> list[Json]:

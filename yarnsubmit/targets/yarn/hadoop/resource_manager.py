@@ -9,8 +9,9 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from yarnsubmit.errors import ConflictError, CredentialsError, RefusedError, UnreachableError
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.targets.yarn.hadoop.failover import Failover
-from yarnsubmit.targets.yarn.hadoop.reply import Json, Reply, TryAgain, mapping, rows
+from yarnsubmit.targets.yarn.hadoop.reply import Json, Reply, TryAgain, rows
 from yarnsubmit.targets.yarn.hadoop.standby import pass_over_standby
 from yarnsubmit.targets.yarn.hadoop.transport import OutcomeUnknown, Request
 from yarnsubmit.targets.yarn.hadoop.urls import cluster_api

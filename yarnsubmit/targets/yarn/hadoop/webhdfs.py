@@ -18,8 +18,9 @@ from yarnsubmit.errors import (
     UnreachableError,
     YarnsubmitError,
 )
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.targets.yarn.hadoop.failover import Failover
-from yarnsubmit.targets.yarn.hadoop.reply import Json, Reply, TryAgain, mapping, rows
+from yarnsubmit.targets.yarn.hadoop.reply import Json, Reply, TryAgain, rows
 from yarnsubmit.targets.yarn.hadoop.transport import Request
 from yarnsubmit.targets.yarn.hadoop.urls import origin_of
 

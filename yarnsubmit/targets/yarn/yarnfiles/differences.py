@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.model.secrets import is_secret
-from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, mapping, parts, text
+from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, parts, text
 
 # `lifetime` is only what remains of it, and a quicklink's tokens have been filled in.
 _OF_SERVICE = ("version", "description", "queue", "kerberos_principal", "docker_client_config", "dependencies")

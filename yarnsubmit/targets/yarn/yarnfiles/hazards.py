@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from yarnsubmit.loading.report import Report, nearest
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.targets.yarn.encoding import DOMINANT
 from yarnsubmit.targets.yarn.models import GPU
-from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, Release, Setting, items, mapping, parts, text
+from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, Release, Setting, items, parts, text
 
 _BATCH = re.compile(r"\.py\b|train|epoch|\bbatch\b|spark-submit|^echo [^;&|]*$|^(true|false|exit [0-9]+)$", re.I)
 _SERVER = re.compile(r"serv(e|er|ing)\b|tensorboard|jupyter|[gu]v?icorn|flask|nginx|httpd|daemon|--port\b", re.I)

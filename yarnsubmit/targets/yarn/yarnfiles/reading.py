@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from yarnsubmit.loading.tree import Keys
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.targets.yarn.encoding import DOMINANT, ENTRYPOINT_MODE
 
 Json = dict[str, Any]
@@ -20,10 +21,6 @@ def release_of(version: str | None) -> Release:
     """`3.2` is the last of that line."""
     major, minor, patch = [*map(int, re.findall(r"[0-9]{1,9}", version or NEWEST)), 99, 99][:3]
     return major, minor, patch
-
-
-def mapping(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
 
 
 def items(value: object) -> list[Any]:

@@ -11,8 +11,9 @@ from pathlib import PurePosixPath
 
 from yarnsubmit.loading.report import Report, dotted, suggestion
 from yarnsubmit.loading.tree import Keys
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.model.scalars import quoted
-from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, Release, Setting, items, mapping, parts, text
+from yarnsubmit.targets.yarn.yarnfiles.reading import Json, Part, Release, Setting, items, parts, text
 
 # Hadoop 3.1.1 cannot read back a stored spec over 64 KiB. It stores it indented, and with every default filled in.
 LARGEST_OLD_SPEC = 56_000
