@@ -10,7 +10,7 @@ import signal
 import socket
 import threading
 import time
-from typing import Callable, Deque, Iterable, List, Optional, Tuple, TypeVar
+from typing import Callable, Deque, List, Optional, Tuple, TypeVar
 
 T = TypeVar("T")
 Callback = Callable[[], object]
@@ -69,15 +69,6 @@ class Loop:
             while self._timers and self._timers[0][0] <= now and self.exit_code is None:
                 heapq.heappop(self._timers)[2]()
         return self.exit_code
-
-    def idle(self, seconds: float, signals: Iterable[int]) -> None:
-        """Outside `run`: do nothing for that long, or until one of these signals comes."""
-        came: List[int] = []
-        for number in signals:
-            signal.signal(number, lambda number, _: came.append(number))
-        deadline = time.monotonic() + seconds
-        while not came and time.monotonic() < deadline:
-            time.sleep(0.05)
 
 
 def _raise(error: Exception) -> None:

@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 import tempfile
+import time
 import traceback
 from typing import List
 
@@ -65,19 +66,15 @@ def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.Exit
 
     loop = Loop()
     member = Member(loop, config, store, argv, variables, command, side_tensorboard)
-
-    def linger(code: int) -> int:
-        # YARN's master quits at the first failure that it hears of. Were that ours, the victim's would go unrecorded.
-        loop.idle(config.linger, process.ENDING_SIGNALS)
-        return code
-
     if config.is_lead:
         coordinator = Coordinator(loop, config, store, output_file)
         is_first_lead = coordinator.claim()
         earlier_result = store.peek("result.json")
         if earlier_result:
             code = result.announce(earlier_result)
-            return linger(code) if earlier_result.get("cause") in result.FROM_OUTSIDE else code
+            if earlier_result.get("cause") in result.FROM_OUTSIDE:
+                _linger(config.linger)
+            return code
         if not is_first_lead:
             say(f"{config.name} has already been started in another container; not running it again")
             return 1
@@ -85,7 +82,19 @@ def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.Exit
     else:
         member.seek_lead()
     code = loop.run()
-    return linger(code) if code and config.name in config.gang and member.has_outlived_a_victim else code
+    if code and config.name in config.gang and member.has_outlived_a_victim:
+        _linger(config.linger)
+    return code
+
+
+def _linger(seconds: float) -> None:
+    """YARN's master quits at the first failure that it hears of. Were that ours, the victim's would go unrecorded."""
+    came: List[int] = []
+    for number in process.ENDING_SIGNALS:
+        signal.signal(number, lambda number, _: came.append(number))
+    deadline = time.monotonic() + seconds
+    while not came and time.monotonic() < deadline:
+        time.sleep(0.05)
 
 
 def _open_store(config: Config) -> Store:
