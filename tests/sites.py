@@ -19,6 +19,7 @@ from tests.testbed.system import CHECKOUT, SYSTEM_PATH, TENSORFLOW, wait_for
 
 YARNSUBMIT = [sys.executable, "-m", "yarnsubmit"]
 SPECS = CHECKOUT / "specs"
+UNTIL_GO = 'until [ -e "$SHARED/go" ]; do sleep 0.1; done'
 
 
 def tensorflow_path():

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from tests.hostile import NAMES, VALUES
-from tests.sites import everywhere, on_each_target, replicas
+from tests.sites import UNTIL_GO, everywhere, on_each_target, replicas
 
 REPORT = "import json, os, sys; json.dump([sys.argv[1:], dict(os.environ)], open(os.environ['SHARED'] + '/seen', 'w'))"
 
@@ -44,7 +44,7 @@ def test_a_failure_ends_with_its_exit_code_and_last_lines(site):
 @everywhere
 @pytest.mark.release_on("yarn-docker")
 def test_a_failure_that_nobody_watched_is_told_afterwards(site):
-    site.submit(site.job('until [ -e "$SHARED/go" ]; do sleep 0.1; done; echo the cause; exit 42'), "--detach")
+    site.submit(site.job(f"{UNTIL_GO}; echo the cause; exit 42"), "--detach")
     (site.shared / "go").touch()
     site.await_nothing_left()
     status = site.wait(1)
@@ -124,7 +124,7 @@ def test_the_cluster_enforces_the_timeout(site):
 
 @on_each_target
 def test_a_wait_that_runs_out_or_is_interrupted_leaves_the_job_alone(site):
-    job = site.job('echo first; touch "$SHARED/started"; until [ -e "$SHARED/go" ]; do sleep 0.2; done; echo last')
+    job = site.job(f'echo first; touch "$SHARED/started"; {UNTIL_GO}; echo last')
     assert "yarnsubmit wait" in site.run("submit", job, "--run-id", "r", "--wait-timeout", "1s").expect(7).err
     site.await_files("started")
     follower = site.start("logs", site.name, "-f")

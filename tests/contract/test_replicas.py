@@ -7,12 +7,11 @@ from contextlib import suppress
 
 import pytest
 
-from tests.sites import everywhere, on, on_each_target, replicas
+from tests.sites import UNTIL_GO, everywhere, on, on_each_target, replicas
 from tests.testbed import processes
 
 ME = "$YARNSUBMIT_ROLE-$YARNSUBMIT_INDEX"
 ARRIVE = f'printf %s "$TF_CONFIG" > "$SHARED/.{ME}"; chmod a+r "$SHARED/.{ME}"; mv "$SHARED/.{ME}" "$SHARED/{ME}"; '
-UNTIL_GO = 'until [ -e "$SHARED/go" ]; do sleep 0.1; done; '
 
 
 def pids_of(site, replica):
@@ -26,10 +25,10 @@ def pids_of(site, replica):
 def test_the_chiefs_exit_ends_the_others_and_all_agree_on_the_cluster(site):
     others = ["worker-0", "worker-1", "ps-0", "evaluator-0"]
     roles = {
-        "chief": {"command": ARRIVE + UNTIL_GO + "echo done"},
+        "chief": {"command": ARRIVE + UNTIL_GO + "; echo done"},
         "worker": {"replicas": 2},
         "ps": {},
-        "evaluator": {"command": ARRIVE + UNTIL_GO + 'sleep 2; touch "$SHARED/evaluated"'},
+        "evaluator": {"command": ARRIVE + UNTIL_GO + '; sleep 2; touch "$SHARED/evaluated"'},
     }
     site.submit(site.job(ARRIVE + "sleep 600", roles=roles), "--detach")
     site.await_files("chief-0", *others)
@@ -53,7 +52,7 @@ def test_the_chiefs_exit_ends_the_others_and_all_agree_on_the_cluster(site):
 @everywhere
 @pytest.mark.release_on("yarn-docker")
 def test_a_failing_worker_ends_its_peers_within_five_seconds(site):
-    fail = f'{UNTIL_GO}echo the cause >&2; date +%s.%N > "$SHARED/failed"; chmod a+r "$SHARED/failed"; exit 3'
+    fail = f'{UNTIL_GO}; echo the cause >&2; date +%s.%N > "$SHARED/failed"; chmod a+r "$SHARED/failed"; exit 3'
     beat = f'while date +%s.%N >> "$SHARED/beat-{ME}"; do sleep 0.1; done'
     command = f"umask 022; echo I am {ME}; {ARRIVE}if [ {ME} = worker-1 ]; then {fail}; fi; {beat}"
     site.submit(site.job(command, replicas=3), "--detach")

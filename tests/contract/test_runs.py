@@ -3,10 +3,10 @@
 import re
 import signal
 
-from tests.sites import on_each_target
+from tests.sites import UNTIL_GO, on_each_target
 
 COUNT = 'echo ran >> "$SHARED/runs"; '
-UNTIL_GO = 'touch "$SHARED/started"; until [ -e "$SHARED/go" ]; do sleep 0.2; done'
+START_AND_WAIT = 'touch "$SHARED/started"; ' + UNTIL_GO
 
 
 @on_each_target
@@ -46,7 +46,7 @@ def test_conflict_rerun_and_delete(site):
 
 @on_each_target
 def test_another_client_retries_after_the_first_has_died(site):
-    job = site.job(COUNT + UNTIL_GO + '; test "$(wc -l < "$SHARED/runs")" = 2', retries=3)
+    job = site.job(COUNT + START_AND_WAIT + '; test "$(wc -l < "$SHARED/runs")" = 2', retries=3)
     assert "retries" in site.run("submit", job, "--detach").expect(2).err
     client = site.start("submit", job)
     site.await_files("started")
@@ -60,7 +60,7 @@ def test_another_client_retries_after_the_first_has_died(site):
 
 @on_each_target
 def test_if_running_and_names_that_match_several_runs(site):
-    job = site.job(COUNT + UNTIL_GO, retries=1)
+    job = site.job(COUNT + START_AND_WAIT, retries=1)
     first = site.start("submit", job, "--run-id", "a")
     site.await_files("started")
     assert site.submit(job, "--run-id", "b", "--if-running", "skip")["run_id"] == "a"

@@ -2,7 +2,7 @@
 
 import signal
 
-from tests.sites import on_each_target
+from tests.sites import UNTIL_GO, on_each_target
 
 MARK = 'umask 0; echo "$STEP" >> "$SHARED/runs"; '
 
@@ -17,7 +17,7 @@ def test_another_client_finishes_a_pipeline_and_outputs_reach_later_steps(site):
     steps = [
         step("skipped", skip="${{ params.cached }}"),
         step("one", 'printf "model=%s\\n" "$VALUE" > "$YARNSUBMIT_OUTPUT"', outputs=["model"]),
-        step("two", 'touch "$SHARED/started"; until [ -e "$SHARED/go" ]; do sleep 0.2; done'),
+        step("two", 'touch "$SHARED/started"; ' + UNTIL_GO),
         step(
             "three",
             'echo got "${{ steps.one.model }}"; echo accuracy=0.90 > "$YARNSUBMIT_OUTPUT"',

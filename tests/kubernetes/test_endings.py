@@ -4,14 +4,13 @@ import json
 
 import pytest
 
-from tests.sites import on, replicas
+from tests.sites import UNTIL_GO, on, replicas
 from tests.testbed.kubernetes.images import ENTRYPOINT_IMAGE
 from tests.testbed.system import wait_for
 
 pytestmark = on("kubernetes")
 
 ARRIVE = 'touch "$SHARED/$YARNSUBMIT_ROLE-$YARNSUBMIT_INDEX"; '
-UNTIL_GO = 'until [ -e "$SHARED/go" ]; do sleep 0.2; done'
 # Exits with 0 when it is told to stop.
 POLITE = (
     "import signal, sys, time; signal.signal(15, lambda *_: sys.exit()); open('/shared/worker-0', 'w'); time.sleep(600)"
@@ -58,7 +57,7 @@ def test_running_out_of_memory_is_named(site):
 
 def test_outcomes_outlive_their_pods_and_a_lost_job_is_no_success(site):
     ends = {"good": "true", "bad": "exit 3", "lost": "true"}
-    jobs = {run: f"until [ -e /shared/go ]; do sleep 0.1; done; {end}" for run, end in ends.items()}
+    jobs = {run: f"{UNTIL_GO}; {end}" for run, end in ends.items()}
     for run, command in jobs.items():
         site.submit(site.job(command), "--detach", "--run-id", run)
     (site.shared / "go").touch()

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.sites import SPECS, on, tensorflow_path
+from tests.sites import SPECS, UNTIL_GO, on, tensorflow_path
 from tests.testbed.system import wait_for
 
 pytestmark = [pytest.mark.tensorflow, on("kubernetes")]
@@ -36,8 +36,7 @@ def test_a_parameter_server_job_trains_and_ends(site):
 def test_tensorboard_has_an_address_and_ends_with_a_detached_job(site):
     site.configure(env={"PATH": tensorflow_path()})
     volumes = {"shared": "/shared", "logs": {"path": "/logs", "size": "1Gi", "class": "one-node"}}
-    command = 'until [ -e "$SHARED/go" ]; do sleep 0.5; done'
-    site.submit(site.job(command, volumes=volumes, tensorboard={"logdir": "/logs/a"}), "--detach")
+    site.submit(site.job(UNTIL_GO, volumes=volumes, tensorboard={"logdir": "/logs/a"}), "--detach")
     ready = lambda pod: pod["status"].get("containerStatuses", [{}])[0].get("ready")  # noqa: E731
     wait_for("TensorBoard", lambda: any(map(ready, site.objects("pods", "yarnsubmit/role=tensorboard"))), 400, pause=2)
     status = site.status()

@@ -2,17 +2,17 @@
 
 import json
 
-from tests.sites import on
+from tests.sites import UNTIL_GO, on
 from tests.testbed.system import wait_for
 from tests.unattended.trial import Trial
 
 pytestmark = on("yarn-3.4.2")
 
-UNTIL_GO = 'echo "$YARNSUBMIT_RUN_ID" >> "$SHARED/runs"; until [ -e "$SHARED/go" ]; do sleep 0.5; done'
+COUNT_AND_WAIT = 'echo "$YARNSUBMIT_RUN_ID" >> "$SHARED/runs"; ' + UNTIL_GO
 
 
 def test_of_submits_that_begin_together_one_runs_and_the_others_are_skipped(site):
-    job = site.job(UNTIL_GO)
+    job = site.job(COUNT_AND_WAIT)
     clients = [site.start("submit", job, "--run-id", run, "--if-running", "skip", "-q", "-o", "json") for run in "abc"]
     wait_for("all clients but one to give way", lambda: sum(client.poll() is None for client in clients) <= 1, 300)
     site.await_files("runs")
@@ -53,7 +53,7 @@ def test_prune_takes_what_is_over_and_leaves_what_is_needed(site):
     site.submit(job("true", "old"), "--run-id", "old")
     unused = names(".yarnsubmit/uploads")
     site.run("render", job("true", "staged"), "--stage").expect(0)
-    site.submit(job(UNTIL_GO, "live"), "--run-id", "live", "--detach")
+    site.submit(job(COUNT_AND_WAIT, "live"), "--run-id", "live", "--detach")
     site.await_files("runs")
     uploads = names(".yarnsubmit/uploads")
     assert len(unused) == 1 and len(uploads) == 4  # one marks the staged file

@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from tests.sites import on
+from tests.sites import UNTIL_GO, on
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.hadoop.layout import NODES
 
@@ -14,7 +14,6 @@ pytest.importorskip("requests_kerberos")
 pytestmark = on("yarn-secure")
 
 ARRIVE = 'echo ran >> "$SHARED/worker-$YARNSUBMIT_INDEX"; '
-UNTIL_GO = 'until [ -e "$SHARED/go" ]; do sleep 0.5; done'
 TICKET_SECONDS = 10
 
 

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from tests.sites import UNTIL_GO
 from tests.unattended.proxy import Proxy
 
 POST = "claim-POST-services"
@@ -20,7 +21,7 @@ POINTS = (
 )
 FLEETING = "end-GET-service"  # sent only if a poll falls between the end of the container and that of its master
 _DATA_NODE_PORT = 9864
-_COMMAND = 'echo ran >> "$SHARED/runs"; until [ -e "$SHARED/go" ]; do sleep 0.5; done; exit '
+_COMMAND = f'echo ran >> "$SHARED/runs"; {UNTIL_GO}; exit '
 
 
 class Trial:
