@@ -9,16 +9,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from yarnsubmit.api.functions import JobFile, load, render, submit, wait
+    from yarnsubmit.api.functions import load, render, submit, wait
+    from yarnsubmit.api.jobs import JobFile
+    from yarnsubmit.api.models import Job, Resources, Role, Step
     from yarnsubmit.errors import YarnsubmitError
     from yarnsubmit.loading.choice import Where
     from yarnsubmit.model.status import Replica, Status
 
 __version__ = "0.1.0"
-__all__ = ["JobFile", "Replica", "Status", "Where", "YarnsubmitError", "load", "render", "submit", "wait"]
+__all__ = [
+    "Job",
+    "JobFile",
+    "Replica",
+    "Resources",
+    "Role",
+    "Status",
+    "Step",
+    "Where",
+    "YarnsubmitError",
+    "load",
+    "render",
+    "submit",
+    "wait",
+]
 
 # The module of each public name that is not in api/functions.py.
-_MODULES = {"Replica": "model.status", "Status": "model.status", "Where": "loading.choice", "YarnsubmitError": "errors"}
+_MODULES = {
+    **dict.fromkeys(("Job", "Resources", "Role", "Step"), "api.models"),
+    **dict.fromkeys(("Replica", "Status"), "model.status"),
+    "JobFile": "api.jobs",
+    "Where": "loading.choice",
+    "YarnsubmitError": "errors",
+}
 
 
 def __getattr__(name: str) -> Any:

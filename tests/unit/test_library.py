@@ -18,9 +18,13 @@ RECORDS = Path(__file__).with_name("records")
 def test_the_public_names_and_arguments():
     """A release may add to these, and never take away."""
     assert yarnsubmit.__all__ == [
+        "Job",
         "JobFile",
         "Replica",
+        "Resources",
+        "Role",
         "Status",
+        "Step",
         "Where",
         "YarnsubmitError",
         "load",

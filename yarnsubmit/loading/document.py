@@ -1,8 +1,10 @@
-"""Reads one YAML or JSON file."""
+"""Reads a YAML or JSON file, and the files that it extends."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,8 +12,10 @@ from yarnsubmit.errors import InvalidError, Problem
 from yarnsubmit.loading.json_reader import ClosedEarly, read_json
 from yarnsubmit.loading.text import decode
 from yarnsubmit.loading.tree import Keys, Malformed, Node, Position
+from yarnsubmit.model.scalars import is_null, quoted
 
 MAX_FILE_BYTES = 2**20
+MAX_EXTENDED_FILES = 10
 _YAML_SUFFIXES = (".yaml", ".yml")
 _EXTRA_LINES = 8  # a folded YAML value can take more lines in the file than it has itself
 
@@ -23,6 +27,10 @@ class Document:
     lines: list[str]
     root: Node
     problems: tuple[Problem, ...]  # those that did not stop the reading
+    # If `root` has been merged from several files: the file that has each part of it, and that part's keys there.
+    origins: Mapping[Keys, tuple[Document, Keys]] = field(default_factory=dict)
+    # For each top-level key that comes from a file in another folder: the relative path from `folder` to that one.
+    other_folders: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def kind(self) -> Literal["job", "profile", "yarnfile"]:
@@ -53,6 +61,13 @@ class Document:
                 return False
             node = child
         return True
+
+    def origin(self, keys: Keys) -> tuple[Document, Keys]:
+        """The file in which the value at `keys` is written, and its keys in that file."""
+        for length in range(len(keys), -1, -1):
+            if found := self.origins.get(keys[:length]):
+                return found[0], (*found[1], *keys[length:])
+        return self, keys
 
     def position(self, keys: Keys, *, at_key: bool = False, near: str = "") -> Position:
         """Where to report a problem with the value at `keys`. If it is missing, that is the closest thing around it.
@@ -85,12 +100,69 @@ class Document:
 
 def read_document(path: Path) -> Document:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+        raw = _read(path)
     except OSError as error:
         message = f"cannot read the file: {error.strerror}"
         raise InvalidError([Problem(str(path), 1, 1, message, "unreadable")]) from None
-    return parse_document(path, raw)
+    return extended(parse_document(path, raw))
+
+
+def extended(document: Document) -> Document:
+    """Return a job file merged with the files that it extends, and any other file as it is."""
+    if document.kind != "job" or not document.has(("extends",)):
+        return document
+    from yarnsubmit.loading.merging import merge
+
+    files = [document]
+    while files[-1].has(("extends",)):
+        files.append(_read_base(files))
+    root, origins = merge([file.root for file in files])
+    folders = [os.path.relpath(os.path.realpath(file.folder), os.path.realpath(document.folder)) for file in files]
+    by_key = {key: folders[origins[key,].file] for key in root.data()}
+    return replace(
+        document,
+        root=root,
+        problems=tuple(problem for file in files for problem in file.problems),
+        origins={keys: (files[origin.file], origin.keys) for keys, origin in origins.items()},
+        other_folders={key: folder for key, folder in by_key.items() if folder != "."},
+    )
+
+
+def _read_base(files: list[Document]) -> Document:
+    """Read the file that the last of these extends."""
+    last = files[-1]
+
+    def error(message: str, code: str) -> InvalidError:
+        return InvalidError([Problem(str(last.path), *last.position(("extends",)), f"extends: {message}", code)])
+
+    written = last.data()["extends"]
+    if not isinstance(written, str) or is_null(written) or not written.strip() or not written.isprintable():
+        raise error("expected the path of one job file", "wrong-type")
+    if "${{" in written:
+        raise error("the path cannot hold a reference, since the other file may define the parameters", "bad-reference")
+    if "://" in written:
+        raise error(f"{quoted(written)} is not a local path", "bad-value")
+    path = last.path.parent / os.path.expanduser(written)  # noqa: PTH111 (Path raises for ~nobody)
+    real_path = os.path.realpath(path)
+    if os.path.realpath(short := os.path.normpath(path)) == real_path:  # `..` after a link must stay
+        path = Path(short)
+    if real_path in [os.path.realpath(file.path) for file in files]:
+        cycle = " extends ".join(str(each) for each in [*(file.path for file in files), path])
+        raise error(f"the files form a cycle: {cycle}", "extends-cycle")
+    if len(files) > MAX_EXTENDED_FILES:
+        raise error(f"a job can inherit from at most {MAX_EXTENDED_FILES} files", "limit")
+    try:
+        base = parse_document(path, _read(path))
+    except OSError as failure:
+        raise error(f"cannot read {path}: {failure.strerror}", "missing-file") from None
+    if base.kind != "job":
+        raise error(f"{path} is a {'Yarnfile' if base.kind == 'yarnfile' else 'profile file'}", "wrong-type")
+    return base
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
 
 
 def parse_document(path: Path, raw: bytes) -> Document:

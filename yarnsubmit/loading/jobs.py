@@ -50,6 +50,10 @@ def bind_job(
     values = prefixed("params", {key: str(value) for key, value in declared.items()})
     names = replace(names.with_values(values), unavailable=_PER_ROLE_GROUPS)
     data = {**_fill(data, (), names, report, unresolved), "params": params}
+    if document.other_folders:
+        from yarnsubmit.loading.rebasing import rebase_paths
+
+        rebase_paths(data, document.other_folders)
 
     warn_of_small_sizes(data, (), report)
     warn_of_nulls(data, (), report)

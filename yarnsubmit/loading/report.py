@@ -59,12 +59,17 @@ class Report:
     ) -> None:
         if severity == "warning" and len(self._found) >= MAX_PROBLEMS:
             return  # warnings never stop a job, however many there are
-        document, outer = self._scope_of(keys)
-        position = document.position((*outer, *keys), at_key=at_key, near=near)
+        document, keys = self.origin(keys)
+        position = document.position(keys, at_key=at_key, near=near)
         self._found.add(Problem(str(document.path), *position, message, code, severity))
         if len(self._found) > MAX_PROBLEMS:
             *shown, last = self.problems
             raise InvalidError([*shown, replace(last, message=TOO_MANY_PROBLEMS, code="limit", severity="error")])
+
+    def origin(self, keys: Keys) -> Scope:
+        """The file in which a setting is written, and its keys in that file."""
+        document, outer = self._scope_of(keys)
+        return document.origin((*outer, *keys))
 
     def _scope_of(self, keys: Keys) -> Scope:
         """The first scope that has `keys`, or else the first one that has the longest part of them."""

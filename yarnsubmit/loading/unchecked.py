@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
+
+from yarnsubmit.loading.tree import Keys
 
 
 def mapping(value: object, *keys: str) -> dict[str, Any]:
@@ -10,3 +13,14 @@ def mapping(value: object, *keys: str) -> dict[str, Any]:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, dict) else {}
+
+
+def tasks_in(job: dict[str, Any]) -> Iterator[tuple[Keys, dict[str, Any]]]:
+    """Yield each level that can hold the keys of a role, with the keys that lead to it: the job, steps and roles."""
+    stages: list[tuple[Keys, dict[str, Any]]] = [((), job)]
+    if isinstance(steps := job.get("steps"), list):
+        stages += [(("steps", number), mapping(step)) for number, step in enumerate(steps)]
+    for keys, stage in stages:
+        yield keys, stage
+        for name, role in mapping(stage, "roles").items():
+            yield (*keys, "roles", name), mapping(role)

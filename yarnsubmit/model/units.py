@@ -20,6 +20,14 @@ _SWITCHES = {**dict.fromkeys(("true", "yes", "on", "1"), True), **dict.fromkeys(
 MAX_INT = 2**31 - 1  # YARN keeps these in Java ints
 
 
+class Mebibytes(int):
+    """A size that has been parsed. The type says which unit to give it when it is written out again."""
+
+
+class Seconds(int):
+    """The same for a duration."""
+
+
 def mebibytes(text: str) -> int:
     """Parse a size. `4Gi`, `4G`, `4 gb` and `4096` are all 4096, because units are powers of two, as on YARN."""
     match = re.fullmatch(rf"({_NUMBER})\s*(?:([kmgt])i?b?)?", text.strip().lower())
@@ -28,7 +36,7 @@ def mebibytes(text: str) -> int:
     size = float(match[1]) * _MIB_PER_UNIT[match[2] or "m"]
     if not 1 <= size <= MAX_INT:
         raise ValueError(f"{quoted(text)} is out of range; a size is 1Mi or more, and a bare number counts MiB")
-    return math.ceil(size)
+    return Mebibytes(math.ceil(size))
 
 
 def seconds(text: str) -> int:
@@ -43,7 +51,7 @@ def seconds(text: str) -> int:
     total = round(sum(float(number) * _SECONDS_PER_UNIT[unit] for number, unit in parts), 6)
     if not 0 < total <= MAX_INT:
         raise ValueError(f"{quoted(text)} is out of range; a duration is 1s or more, and under 68 years")
-    return math.ceil(total)
+    return Seconds(math.ceil(total))
 
 
 def count(text: str) -> int:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from yarnsubmit.model.job import Code
 from yarnsubmit.model.plan import Upload
 from yarnsubmit.model.scalars import quoted, without_credentials
 
+NOT_RECORDED = "the earlier run did not send this, and --from reads no files; submit the job file instead"
 _PACKED = ".tar.gz"
 _ENVIRONMENT_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".zip")
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
@@ -22,8 +25,20 @@ _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 class Sources:
     folder: Path  # the job file's folder, where relative paths start
     git_urls: dict[str, str] = field(default_factory=dict)  # credentials stay here, outside the plan
+    found: dict[str, Upload] = field(default_factory=dict)  # what each setting has led to, for the record
 
     def code(self, code: Code, report: Report) -> Upload | None:
+        return self._noted(_code_key(code), self._code(code, report))
+
+    def file(self, source: str, keys: Keys, report: Report) -> Upload | None:
+        return self._noted(_file_key(source), self._file(source, keys, report))
+
+    def _noted(self, key: str, upload: Upload | None) -> Upload | None:
+        if upload:
+            self.found[key] = upload
+        return upload
+
+    def _code(self, code: Code, report: Report) -> Upload | None:
         if code.git and not code.folder:
             if code.ignore:
                 message = "ignore goes with a folder; a repository is sent with the files that are committed"
@@ -35,7 +50,7 @@ class Sources:
             report.error(("code", "ref"), "ref goes with `git`; a folder is sent as it is", "bad-value")
         elif _URL.match(code.folder):
             report.error(("code",), "code is a local folder; for a repository write `code: {git: URL}`", "bad-value")
-        elif upload := self.file(code.folder, ("code",), report):
+        elif upload := self._file(code.folder, ("code",), report):
             if upload.kind == "folder":
                 return self._with_ignore_file(upload, code.ignore, report) if code.ignore else upload
             report.error(("code",), f"{upload.source} is not a folder; a single file goes in `files`", "bad-value")
@@ -63,7 +78,7 @@ class Sources:
             return None
         return Upload(kind=upload.kind, source=upload.source, suffix=suffix)
 
-    def file(self, source: str, keys: Keys, report: Report) -> Upload | None:
+    def _file(self, source: str, keys: Keys, report: Report) -> Upload | None:
         if source.startswith("hdfs://"):
             # Without the slash, only the cluster can say whether it is a folder. It is asked at submission.
             return Upload(kind="remote", source=source, is_hdfs_folder=source.endswith("/"))
@@ -83,7 +98,8 @@ class Sources:
             message = "ignore is a file's name, such as .gitignore; it is looked for in the folder and above it"
             report.error(("code", "ignore"), message, "bad-value")
             return None
-        outermost = find_ignore_file(Path(upload.source), name, Path(self._path(".")))
+        job_folder = os.path.realpath(report.origin(("code",))[0].folder)  # of the file that has `code`
+        outermost = find_ignore_file(Path(upload.source), name, Path(job_folder))
         if outermost is None:
             message = f"there is no {name} in {upload.source} or above it; create it, or remove `ignore`"
             report.error(("code", "ignore"), message, "missing-file")
@@ -101,6 +117,34 @@ class Sources:
 
     def _path(self, written: str) -> str:
         return os.path.realpath(self.folder / os.path.expanduser(written))  # noqa: PTH111 (Path raises for ~nobody)
+
+
+@dataclass(frozen=True)
+class RecordedSources(Sources):
+    """Answers from the record of an earlier run. The files may have changed since, or be on another machine."""
+
+    recorded: Mapping[str, Upload] = field(default_factory=dict)
+
+    def _code(self, code: Code, report: Report) -> Upload | None:
+        return self._recorded(_code_key(code), ("code",), report)
+
+    def _file(self, source: str, keys: Keys, report: Report) -> Upload | None:
+        if _URL.match(source):
+            return super()._file(source, keys, report)
+        return self._recorded(_file_key(source), keys, report)
+
+    def _recorded(self, key: str, keys: Keys, report: Report) -> Upload | None:
+        if key not in self.recorded:
+            report.error(keys, f"{keys[0]}: {NOT_RECORDED}", "not-recorded")
+        return self.recorded.get(key)
+
+
+def _code_key(code: Code) -> str:
+    return json.dumps(["code", code.folder, code.git and without_credentials(code.git), code.ref, code.ignore])
+
+
+def _file_key(source: str) -> str:
+    return json.dumps(["file", source])
 
 
 def find_ignore_file(folder: Path, name: str, job_folder: Path) -> Path | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,12 +13,15 @@ from yarnsubmit.loading.report import Report
 from yarnsubmit.model.job import Task
 from yarnsubmit.model.packages import Interpreter, Packages, Requirements
 from yarnsubmit.model.profile import Python
+from yarnsubmit.model.scalars import without_credentials
+from yarnsubmit.planning.sources import NOT_RECORDED
 
 
 @dataclass(frozen=True)
 class PythonPlanner:
     folder: Path  # the job file's
     settings: Python
+    recorded: Mapping[str, str] | None = None  # the `digests` of an earlier run, which then stand for the files
     _read: dict[str | tuple[str, ...], Requirements | InvalidError] = field(default_factory=dict)
 
     def plan(
@@ -48,13 +53,30 @@ class PythonPlanner:
         )
         return Interpreter(path=python.path, version=version), packages
 
+    @property
+    def digests(self) -> dict[str, str]:
+        """What each value of `requirements` has led to, for the record."""
+        return {_key(written): read.digest for written, read in self._read.items() if isinstance(read, Requirements)}
+
     def _requirements(self, written: str | tuple[str, ...]) -> Requirements | InvalidError:
         """Many roles and steps inherit the same requirements, which are read once."""
-        from yarnsubmit.planning.packages.reading import read_requirements
-
         if written not in self._read:
             try:
-                self._read[written] = read_requirements(written, self.folder)
+                self._read[written] = self._read_now(written)
             except InvalidError as error:
                 self._read[written] = error
         return self._read[written]
+
+    def _read_now(self, written: str | tuple[str, ...]) -> Requirements:
+        from yarnsubmit.planning.packages.reading import read_requirements
+
+        if self.recorded is None:
+            return read_requirements(written, self.folder)
+        if _key(written) not in self.recorded:
+            raise InvalidError(f"requirements: {NOT_RECORDED}")
+        return Requirements(digest=self.recorded[_key(written)], folder=self.folder)
+
+
+def _key(written: str | tuple[str, ...]) -> str:
+    text = written if isinstance(written, str) else "".join(f"{line}\n" for line in written)
+    return hashlib.sha256(without_credentials(text).encode()).hexdigest()[:16]
