@@ -1,7 +1,7 @@
 """Start, enter and stop the test clusters.
 
 python -m tests.testbed                      list the clusters
-python -m tests.testbed install              fetch what the clusters that can run here need
+python -m tests.testbed install              fetch what the clusters of `make test` need
 python -m tests.testbed NAME up              install what is missing, then start
 python -m tests.testbed NAME exec CMD...     run CMD on the edge node
 python -m tests.testbed NAME kill DAEMON     rm1, node2, namenode, kdc, ...
@@ -17,7 +17,7 @@ from contextlib import suppress
 
 from tests.testbed.availability import Unavailable
 from tests.testbed.locks import lock
-from tests.testbed.registry import CLUSTERS
+from tests.testbed.registry import AT_RELEASE, CLUSTERS
 from tests.testbed.system import ClusterError
 
 
@@ -54,10 +54,11 @@ def main(argv):
     match argv:
         case []:
             for name, cluster in CLUSTERS.items():
-                print(f"{name:<14}{'up' if cluster.is_up() else 'down'}")
+                print(f"{name:<15}{'up' if cluster.is_up() else 'down'}")
         case ["install"]:
-            for cluster in CLUSTERS.values():
-                install(cluster)
+            for name, cluster in CLUSTERS.items():
+                if name not in AT_RELEASE:  # those are installed when they start
+                    install(cluster)
         case ["down"]:
             for cluster in CLUSTERS.values():
                 down(cluster)

@@ -1,21 +1,16 @@
 """Oozie's own launcher code and schemas, with no Oozie server."""
 
 import json
-import os
-import tempfile
 import zipfile
 from base64 import urlsafe_b64decode
-from pathlib import Path
 from xml.etree import ElementTree
 
-from tests.testbed.apt import apt_install
+from tests.testbed import maven
 from tests.testbed.hadoop import java
-from tests.testbed.hadoop.layout import debian_jdk17
+from tests.testbed.hadoop.oozie_server import VERSION
 from tests.testbed.hadoop.site import write_xml
-from tests.testbed.locks import lock
-from tests.testbed.system import WORK, run, system_program
+from tests.testbed.system import WORK, run
 
-VERSION = "5.2.1"
 _VALIDATOR = """\
 class Validate {
   public static void main(String[] words) throws Exception {
@@ -37,16 +32,9 @@ class Validate {
 
 
 def jar(artifact):
-    path = WORK / "oozie" / f"{artifact}-{VERSION}.jar"
-    with lock("oozie"):
-        if not path.exists():
-            apt_install([] if system_program("mvn") else ["maven"])
-            path.parent.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=WORK) as scratch:
-                copy = ["dependency:copy", f"-Dartifact=org.apache.oozie:{artifact}:{VERSION}", "-DoutputDirectory=."]
-                run("mvn", "-B", "-q", *copy, cwd=scratch, env={**os.environ, "JAVA_HOME": str(debian_jdk17())})
-                next(Path(scratch).rglob(path.name)).rename(path)
-    return path
+    folder = WORK / f"{artifact}-{VERSION}"
+    maven.fetch(folder, alone=[f"org.apache.oozie:{artifact}:{VERSION}"])
+    return folder / f"{artifact}-{VERSION}.jar"
 
 
 def validate(cluster, folder, schemas, documents):

@@ -15,8 +15,12 @@ CLUSTERS = {
         HadoopCluster("yarn-docker", "3.4.2", docker=True),
         HadoopCluster("yarn-labels", "3.4.2", docker=True, labelled=True),
         HadoopCluster("yarn-secure", "3.4.2", docker=True, secure=True, ha=True),
+        HadoopCluster("yarn-fair", "3.4.2", fair=True),
+        HadoopCluster("yarn-gateways", "3.4.2", docker=True, secure=True, gateways=True),
+        HadoopCluster("yarn-3.2.1", "3.2.1", viewfs=True),
+        HadoopCluster("yarn-3.3.5", "3.3.5", secure=True, oozie=True, queue_rules=True),
         KubernetesCluster("kubernetes"),
     )
 }
 # Two cores cannot start and test all of them in half an hour.
-AT_RELEASE = ("yarn-labels",)
+AT_RELEASE = ("yarn-labels", "yarn-gateways", "yarn-3.2.1", "yarn-3.3.5")

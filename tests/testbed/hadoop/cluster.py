@@ -32,6 +32,12 @@ class HadoopCluster(Web, Daemons):
         """Start every daemon that is not running, and wait until all serve."""
         lifecycle.repair(self)
 
+    def make_name_node(self, daemon, state):
+        """Make one of several NameNodes `active`, `standby` or `observer`, as a failover controller would."""
+        force = ["--forceactive"] if state == "active" else []  # without asking the others, which may be dead
+        argv = ["hdfs", "haadmin", f"-transitionTo{state.title()}", *force, daemon]
+        self.run(argv, env=self.login(self.superuser), check=True)
+
     def build_image(self, name, folder):
         """Build the folder's Dockerfile on every node. Nothing can be pulled, and RUN has no shared /usr."""
         for node in NODES:

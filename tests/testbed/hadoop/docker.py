@@ -39,6 +39,8 @@ def yarn_settings(cluster):
         f"{executor}.nonsecure-mode.limit-users": "false",  # as the submitter, not as nobody
         f"{runtime}.allowed-runtimes": "default,docker",
         f"{runtime}.docker.allowed-container-networks": "host,none",
+        # This stands in for a bridge or an overlay, on which a container does not have its node's address either.
+        f"{runtime}.docker.default-container-network": "none" if cluster.gateways else "host",
         f"{runtime}.docker.default-ro-mounts": ",".join(f"{path}:{path}" for path in shared_folders(cluster)),
     }
 

@@ -1,13 +1,11 @@
 """What a cluster needs from Debian, Maven and conda-forge. The jars and JDKs serve all clusters."""
 
-import os
 import shutil
-import tempfile
-from pathlib import Path
 
-from tests.testbed import cgroups
+from tests.testbed import cgroups, maven
 from tests.testbed.apt import apt_install
 from tests.testbed.availability import Unavailable
+from tests.testbed.hadoop import httpfs, knox, oozie_server
 from tests.testbed.hadoop.layout import HADOOP, debian_jdk17
 from tests.testbed.locks import lock
 from tests.testbed.sandbox import require_namespaces
@@ -40,8 +38,12 @@ def require(cluster):
 def install(cluster):
     with lock("install"):
         apt_install(_missing_packages(cluster))
-        if not cluster.jars.exists():
-            _fetch_jars(cluster)
+        _fetch_jars(cluster)
+        if cluster.gateways:
+            httpfs.install(cluster)
+            knox.install()
+        if cluster.oozie:
+            oozie_server.install()
         if cluster.needs_java8 and not _has_jdk8(cluster):
             shutil.rmtree(cluster.java_home, ignore_errors=True)
             run("micromamba", "create", "-y", "-q", "-p", cluster.java_home, "-c", "conda-forge", "openjdk=8")
@@ -61,22 +63,13 @@ def _missing_packages(cluster):
     missing = [package for program, package in programs.items() if not system_program(program)]
     if not debian_jdk17():
         missing.append("openjdk-17-jdk-headless")
-    if not cluster.jars.exists() and not shutil.which("mvn"):
-        missing.append("maven")
     return missing
 
 
 def _fetch_jars(cluster):
-    dependencies = "".join(
-        f"<dependency><groupId>{HADOOP}</groupId><artifactId>hadoop-{module}</artifactId>"
-        f"<version>{cluster.version}</version></dependency>"
-        for module in MODULES
-    )
-    with tempfile.TemporaryDirectory(dir=WORK) as scratch:
-        Path(scratch, "pom.xml").write_text(
-            "<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>jars</artifactId>"
-            f"<version>1</version><packaging>pom</packaging><dependencies>{dependencies}</dependencies></project>"
-        )
-        copy = ["dependency:copy-dependencies", "-DincludeScope=runtime", f"-DoutputDirectory={scratch}/jars"]
-        run("mvn", "-B", "-q", *copy, cwd=scratch, env={**os.environ, "JAVA_HOME": str(debian_jdk17())})
-        Path(scratch, "jars").rename(cluster.jars)
+    modules = [f"{HADOOP}:hadoop-{module}:{cluster.version}" for module in MODULES]
+    if cluster.version == "3.3.5":  # the parent POM of its two service modules was never published
+        needed = [f"{HADOOP}:hadoop-registry:3.3.5", "io.swagger:swagger-annotations:1.5.4", "org.yaml:snakeyaml:1.33"]
+        maven.fetch(cluster.jars, modules[2:] + needed, alone=modules[:2])
+    else:
+        maven.fetch(cluster.jars, modules)

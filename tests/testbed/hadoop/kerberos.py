@@ -60,10 +60,10 @@ def node_patch(cluster):
 
 
 def trust_options(cluster):
-    return f"-Djavax.net.ssl.trustStore={_store(cluster)} -Djavax.net.ssl.trustStorePassword={STORE_PASSWORD}"
+    return f"-Djavax.net.ssl.trustStore={store(cluster)} -Djavax.net.ssl.trustStorePassword={STORE_PASSWORD}"
 
 
-def _store(cluster):
+def store(cluster):
     return cluster.conf_dir / "tls.jks"
 
 
@@ -80,13 +80,13 @@ def _make_realm(cluster):
 
 
 def _make_certificate(cluster):
-    store = _store(cluster)
-    keytool = [cluster.java_home / "bin/keytool", "-alias", "tls", "-keystore", store, "-storepass", STORE_PASSWORD]
+    path = store(cluster)
+    keytool = [cluster.java_home / "bin/keytool", "-alias", "tls", "-keystore", path, "-storepass", STORE_PASSWORD]
     key = ["-storetype", "jks", "-keyalg", "RSA", "-keysize", 2048, "-keypass", STORE_PASSWORD]
     names = ",".join(f"dns:{host}" for host in HOST_NAMES)
     run(*keytool, "-genkeypair", *key, "-dname", "CN=master.test", "-ext", f"san={names}", "-ext", "bc:c")
     run(*keytool, "-exportcert", "-rfc", "-file", cluster.ca_bundle)
-    server = {"location": store, "password": STORE_PASSWORD, "keypassword": STORE_PASSWORD}
-    client = {"location": store, "password": STORE_PASSWORD}
+    server = {"location": path, "password": STORE_PASSWORD, "keypassword": STORE_PASSWORD}
+    client = {"location": path, "password": STORE_PASSWORD}
     write_xml(cluster.conf_dir / "ssl-server.xml", {f"ssl.server.keystore.{k}": v for k, v in server.items()})
     write_xml(cluster.conf_dir / "ssl-client.xml", {f"ssl.client.truststore.{k}": v for k, v in client.items()})

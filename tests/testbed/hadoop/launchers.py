@@ -1,6 +1,6 @@
 """The scripts that start the daemons, and a HADOOP_HOME with the clients."""
 
-from tests.testbed.hadoop import docker, java, kerberos
+from tests.testbed.hadoop import docker, httpfs, java, kerberos, knox, oozie_server
 from tests.testbed.hadoop.layout import HADOOP, NODES
 from tests.testbed.hadoop.network import on_host
 from tests.testbed.system import write_script
@@ -14,7 +14,12 @@ CLIENTS = {
         "nodeattributes": "yarn.client.cli.NodeAttributesCLI",
         "rmadmin": "yarn.client.cli.RMAdminCLI",
     },
-    "hdfs": {"dfs": "fs.FsShell", "dfsadmin": "hdfs.tools.DFSAdmin", "fetchdt": "hdfs.tools.DelegationTokenFetcher"},
+    "hdfs": {
+        "dfs": "fs.FsShell",
+        "dfsadmin": "hdfs.tools.DFSAdmin",
+        "fetchdt": "hdfs.tools.DelegationTokenFetcher",
+        "haadmin": "hdfs.tools.DFSHAAdmin",
+    },
     "hadoop": {"fs": "fs.FsShell", "version": "util.VersionInfo"},
 }
 
@@ -41,17 +46,21 @@ def daemons(cluster):
     commands = docker.daemons(cluster) if cluster.docker else {}
     if cluster.secure:
         commands["kdc"] = "krb5kdc -n"
-    commands |= {
-        "zookeeper": f"{zookeeper} 2181 {cluster.state}/zookeeper 1000 0",
-        "namenode": jvm(f'{HADOOP}.hdfs.server.namenode.NameNode "$@"'),
-        "datanode": jvm(f"{HADOOP}.hdfs.server.datanode.DataNode"),
-    }
+    commands["zookeeper"] = f"{zookeeper} 2181 {cluster.state}/zookeeper 1000 0"
+    name_node = f"{HADOOP}.hdfs.server.namenode.NameNode"
+    for name, host in cluster.name_node_hosts.items():
+        commands[name] = on_host(host, jvm(f'{name_node} "$@"', f"-Dnamenode={name}"))
+    commands["datanode"] = jvm(f"{HADOOP}.hdfs.server.datanode.DataNode")
     for rm, host in cluster.rm_hosts.items():
         commands[rm] = on_host(host, jvm(f"{HADOOP}.yarn.server.resourcemanager.ResourceManager"))
     patch = f"-Xbootclasspath/a:{kerberos.node_patch(cluster)}" if cluster.secure else ""
     for node in NODES:
         commands[node] = on_host(node, jvm(f"{HADOOP}.yarn.server.nodemanager.NodeManager", f"-Dnode={node} {patch}"))
     commands["history"] = jvm(f"{HADOOP}.mapreduce.v2.hs.JobHistoryServer")
+    if cluster.gateways:
+        commands |= {"httpfs": httpfs.command(cluster), "knox": knox.command(cluster)}
+    if cluster.oozie:
+        commands["oozie"] = oozie_server.command(cluster)
     return commands
 
 

@@ -25,6 +25,11 @@ class Layout:
     secure: bool = False
     ha: bool = False
     labelled: bool = False
+    fair: bool = False  # the FairScheduler, IndexedFile logs, and a ResourceManager that has restarted and forgets
+    gateways: bool = False  # three NameNodes, HttpFS and Knox
+    oozie: bool = False
+    queue_rules: bool = False  # a mapping that overrides bob's queue, and a queue that limits lifetimes
+    viewfs: bool = False
 
     @property
     def state(self):
@@ -57,7 +62,7 @@ class Layout:
 
     @property
     def needs_java8(self):
-        return self.version.startswith("3.1.")
+        return not self.version.startswith("3.4.")
 
     @property
     def java_home(self):
@@ -94,6 +99,14 @@ class Layout:
     def webhdfs_url(self):
         """The NameNode's web address, without /webhdfs/v1."""
         return self._url("master", 9870, 9871)
+
+    @property
+    def name_node_hosts(self):
+        """By daemon. The first is the active one."""
+        return {"namenode": "master"} | ({"namenode2": "standby", "observer": "node1"} if self.gateways else {})
+
+    def name_node_url(self, daemon):
+        return self._url(self.name_node_hosts[daemon], 9870, 9871)
 
     @property
     def history_url(self):

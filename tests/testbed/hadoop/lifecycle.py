@@ -4,7 +4,19 @@ import os
 import shutil
 from pathlib import Path
 
-from tests.testbed.hadoop import class_archive, docker, install, kerberos, labels, launchers, network, site
+from tests.testbed.hadoop import (
+    class_archive,
+    docker,
+    httpfs,
+    install,
+    kerberos,
+    knox,
+    labels,
+    launchers,
+    network,
+    oozie_server,
+    site,
+)
 from tests.testbed.hadoop.layout import NODES, USERS
 from tests.testbed.system import ClusterError, wait_for
 
@@ -39,6 +51,7 @@ def repair(cluster):
         cluster.start(daemon)
     _wait_for_hdfs(cluster)
     _wait_for_yarn(cluster)
+    _wait_for_other_servers(cluster)
 
 
 def _write_files(cluster):
@@ -56,6 +69,11 @@ def _write_files(cluster):
         kerberos.write_secrets(cluster)
     if cluster.docker:
         docker.write_files(cluster)
+    if cluster.gateways:
+        httpfs.write_files(cluster)
+        knox.write_files(cluster)
+    if cluster.oozie:
+        oozie_server.write_files(cluster)
 
 
 def _boot(cluster):
@@ -69,13 +87,20 @@ def _boot(cluster):
     if cluster.docker:
         _start_docker(cluster)
     cluster.run_inside("daemons/namenode", "-format")
+    for daemon in list(cluster.name_node_hosts)[1:]:
+        shutil.copytree(cluster.state / "namenode", cluster.state / daemon)
     for daemon in cluster.daemons:
-        if daemon != "history":  # it exits unless it can make its folders in HDFS
+        if daemon not in ("history", "oozie"):  # these need their folders in HDFS
             cluster.start(daemon)
+    if cluster.fair:  # after a restart, the ids of containers have an epoch
+        _wait(cluster, "the ResourceManager", lambda: "Transitioned to active state" in cluster.log("rm1"))
+        cluster.kill("rm1")
+        cluster.start("rm1")
     _wait_for_hdfs(cluster)
     _make_hdfs_folders(cluster)
-    cluster.start("history")
-    _wait_for_yarn(cluster)
+    if cluster.oozie:
+        oozie_server.upload_launcher(cluster)
+    repair(cluster)
     if cluster.labelled:
         labels.apply(cluster)
 
@@ -99,8 +124,30 @@ def _make_hdfs_folders(cluster):
 
 
 def _wait_for_hdfs(cluster):
+    if cluster.gateways:
+        _assign_name_nodes(cluster)
     _wait_for_text(cluster, f"{cluster.webhdfs_url}/jmx?qry=*:name=FSNamesystemState,*", '"NumLiveDataNodes" : 1')
     _wait_for_text(cluster, f"{cluster.webhdfs_url}/jmx?qry=*:name=FSNamesystemState,*", '"Operational"')
+
+
+def _assign_name_nodes(cluster):
+    """Each of several NameNodes starts as a standby. The active one must step down before another takes over."""
+    for daemon, state in (("namenode2", "standby"), ("namenode", "active"), ("observer", "observer")):
+        url = f"{cluster.name_node_url(daemon)}/jmx?qry=*:name=NameNodeStatus,*"
+        _wait_for_text(cluster, url, '"State"')
+        if f'"{state}"' not in cluster.rest("GET", url, cluster.superuser)[1]:
+            _wait_for_text(
+                cluster, f"{cluster.name_node_url(daemon)}/jmx?qry=*:name=FSNamesystemState,*", "Operational"
+            )
+            cluster.make_name_node(daemon, state)
+
+
+def _wait_for_other_servers(cluster):
+    if cluster.gateways:
+        _wait_for_text(cluster, f"{httpfs.URL}/webhdfs/v1/?op=GETFILESTATUS", "DIRECTORY")
+        _wait(cluster, "Knox", lambda: cluster.rest("GET", f"{knox.URL}/webhdfs/v1/?op=GETFILESTATUS")[0] == 401)
+    if cluster.oozie:
+        _wait_for_text(cluster, f"{oozie_server.URL}/v2/admin/status", "NORMAL")
 
 
 def _wait_for_yarn(cluster):

@@ -19,6 +19,22 @@ log4j.appender.out.target=System.err
 log4j.appender.out.layout=org.apache.log4j.PatternLayout
 log4j.appender.out.layout.ConversionPattern=%d %p %c{2}: %m%n
 """
+# A job for an unknown queue goes to the one named after its user. Bob has none, so his is rejected.
+FAIR_ALLOCATIONS = """\
+<allocations>
+  <defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>
+  <queueMaxAMShareDefault>-1.0</queueMaxAMShareDefault>
+  <queue name="alice"/>
+  <queue name="ml"/>
+  <queue name="no-gpus"><maxResources>memory-mb=49152, vcores=48, yarn.io/gpu=0</maxResources></queue>
+  <queuePlacementPolicy>
+    <rule name="specified" create="false"/>
+    <rule name="user" create="false"/>
+    <rule name="reject"/>
+  </queuePlacementPolicy>
+</allocations>
+"""
+SHORT_QUEUE_SECONDS = 20
 
 
 def write_xml(path, properties):
@@ -36,6 +52,8 @@ def write(cluster):
     write_xml(conf / "yarn-site.xml", _yarn(cluster))
     write_xml(conf / "mapred-site.xml", _history(cluster))
     write_xml(conf / "capacity-scheduler.xml", _scheduler(cluster))
+    if cluster.fair:
+        write_file(conf / "fair-scheduler.xml", FAIR_ALLOCATIONS)
     for node, resources in NODE_RESOURCES.items():
         counts = {f"yarn.nodemanager.resource-type.{name}": count for name, count in resources.items()}
         write_xml(cluster.state / node / "conf/node-resources.xml", counts)
@@ -58,6 +76,12 @@ def _core(cluster):
         "hadoop.user.group.static.mapping.overrides": "dr.who=;hadoop=supergroup;",
         **{f"hadoop.proxyuser.{user}.{key}": "*" for user in ("root", "hadoop") for key in ("hosts", "groups")},
     }
+    if cluster.gateways:
+        site["fs.defaultFS"] = "hdfs://ha"
+    if cluster.viewfs:
+        links = {"/user": "/user", "/tmp": "/tmp", "/datasets": "/tmp/datasets"}
+        site |= {f"fs.viewfs.mounttable.site.link.{link}": site["fs.defaultFS"] + path for link, path in links.items()}
+        site["fs.defaultFS"] = "viewfs://site"
     if cluster.secure:
         http = "hadoop.http.authentication"
         site |= {
@@ -83,6 +107,10 @@ def _hdfs(cluster):
         "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 25,
         "dfs.client.block.write.locateFollowingBlock.retries": 10,
     }
+    if cluster.gateways:
+        site |= _name_service(cluster)
+    if cluster.viewfs:
+        site["dfs.namenode.rpc-address"] = "master.test:8020"
     if cluster.secure:
         web = "dfs.web.authentication.kerberos"
         site |= {
@@ -93,6 +121,23 @@ def _hdfs(cluster):
             **_login(cluster, "dfs.datanode.kerberos.principal", "dfs.datanode.keytab.file"),
             **_login(cluster, f"{web}.principal", f"{web}.keytab", "HTTP"),
         }
+    return site
+
+
+def _name_service(cluster):
+    site = {
+        "dfs.nameservices": "ha",
+        "dfs.ha.namenodes.ha": ",".join(cluster.name_node_hosts),
+        "dfs.namenode.name.dir": f"{cluster.state}/${{namenode}}",
+        # The others read the active one's edits from here only every few minutes, so the Observer's reads are stale.
+        "dfs.namenode.shared.edits.dir": f"file://{cluster.state}/edits",
+        "dfs.client.failover.random.order": "false",  # so stale an Observer would reject new tokens
+        "dfs.namenode.state.context.enabled": "true",
+        "dfs.client.failover.proxy.provider.ha": f"{HADOOP}.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider",
+    }
+    for daemon, host in cluster.name_node_hosts.items():
+        for kind, port in (("rpc", 8020), ("http", 9870), ("https", 9871)):
+            site[f"dfs.namenode.{kind}-address.ha.{daemon}"] = f"{host}.test:{port}"
     return site
 
 
@@ -138,6 +183,22 @@ def _yarn(cluster):
         site |= {"yarn.http.policy": "HTTPS_ONLY", "yarn.acl.enable": "true", "yarn.admin.acl": "hadoop"}
         for daemon in ("yarn.resourcemanager", "yarn.nodemanager"):
             site |= _login(cluster, f"{daemon}.principal", f"{daemon}.keytab")
+    if cluster.fair:
+        schedulers = f"{HADOOP}.yarn.server.resourcemanager.scheduler"
+        site |= {
+            "yarn.resourcemanager.scheduler.class": f"{schedulers}.fair.FairScheduler",
+            "yarn.scheduler.fair.allocation.file": cluster.conf_dir / "fair-scheduler.xml",
+            "yarn.scheduler.increment-allocation-mb": 128,
+            "yarn.node-labels.enabled": "false",
+            "yarn.resourcemanager.max-completed-applications": 1,
+            "yarn.log-aggregation.file-formats": "IFile",
+            "yarn.log-aggregation.file-controller.IFile.class": (
+                f"{HADOOP}.yarn.logaggregation.filecontroller.ifile.LogAggregationIndexedFileController"
+            ),
+            "yarn.nodemanager.log-aggregation.compression-type": "gz",
+        }
+    if cluster.oozie:  # for its launchers
+        site["yarn.application.classpath"] = f"{cluster.conf_dir},{cluster.jars}/*"
     if cluster.labelled:
         site["yarn.resourcemanager.placement-constraints.handler"] = "scheduler"
         site["yarn.node-attribute.fs-store.root-dir"] = f"file://{cluster.state}/attributes"
@@ -183,6 +244,15 @@ def _scheduler(cluster):
             f"root.{queue}.user-limit-factor": 2,
             f"root.{queue}.accessible-node-labels": "*",
             f"root.{queue}.accessible-node-labels.gpu.capacity": 50,
+        }
+    if cluster.queue_rules:
+        site |= {
+            "root.queues": "default,ml,short",
+            "root.ml.capacity": 40,
+            "root.short.capacity": 10,
+            "root.short.maximum-application-lifetime": SHORT_QUEUE_SECONDS,
+            "queue-mappings": "u:bob:default",
+            "queue-mappings-override.enable": "true",
         }
     if cluster.labelled:  # `ml` may not use the partition, and has lent its share there to a third queue
         site |= {

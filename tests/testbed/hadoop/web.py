@@ -15,10 +15,10 @@ class Web(Edge):
         if url.startswith("/"):
             url = self.active_rm_url() + url
         body = None if json is None else dumps(json).encode()
-        status, reply = self._request(method, url, user, body, "application/json")
+        status, reply = self.send(method, url, user, body, "application/json")
         return status, reply.decode(errors="replace")
 
-    def _request(self, method, url, user, body=None, content_type="application/octet-stream"):
+    def send(self, method, url, user, body=None, content_type="application/octet-stream"):
         argv = ["curl", "-sg", "--location-trusted", "--max-redirs", 5, "-m", 120, "-w", "%{http_code}", "-X", method]
         env = self.env(user)
         if self.secure:
@@ -64,7 +64,7 @@ class Web(Edge):
 
     def webhdfs(self, method, path, query, user="alice", body=None):
         """The reply to an operation that must succeed, such as `webhdfs("GET", "/tmp", "op=LISTSTATUS")`."""
-        status, reply = self._request(method, f"{self.webhdfs_url}/webhdfs/v1{quote(path)}?{query}", user, body)
+        status, reply = self.send(method, f"{self.webhdfs_url}/webhdfs/v1{quote(path)}?{query}", user, body)
         if status == 404:
             raise FileNotFoundError(f"hdfs://{path}")
         if status not in (200, 201):
