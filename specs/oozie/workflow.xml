@@ -13,12 +13,15 @@
 
   <start to="train"/>
 
-  <!-- A retry has the same run id, so it attaches to the run and starts no second one. -->
+  <!-- A retry has the same run id, so it attaches to the run and starts no second one. Oozie retries a
+       failed command only if the site's oozie.service.LiteWorkflowStoreService.user.retry.error.code.ext has 1. -->
   <action name="train" retry-max="3" retry-interval="5">
     <shell xmlns="uri:oozie:shell-action:1.0">
       <resource-manager>${resourceManager}</resource-manager>
       <name-node>${nameNode}</name-node>
-      <exec>${yarnsubmit}</exec>
+      <!-- Oozie drops the folders from the path in `exec`, so `env` starts the program. -->
+      <exec>env</exec>
+      <argument>${yarnsubmit}</argument>
       <argument>submit</argument>
       <argument>train.yaml</argument>
       <argument>--config</argument>
