@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
@@ -25,6 +26,7 @@ from yarnsubmit.model.base import Json
 _log = logging.getLogger("yarnsubmit")
 _TIMEOUT = urllib3.Timeout(connect=10, read=75)  # the server itself gives up after 60 s
 _RETRY_PAUSES = (0.5, 1, 2)
+_MAX_THROTTLED_SECONDS = 120  # the longest that one request waits for a server that answers 429
 _PAGE_SIZE = 500
 _MAX_CREATE_TRIES = 10
 
@@ -39,6 +41,14 @@ class Refusal(RefusedError):
 
 class QuotaRefusal(Refusal):
     """The object would exceed a ResourceQuota."""
+
+
+class _Throttled(UnreachableError):
+    """The server is up, and asks for the request to be repeated after `pause` seconds."""
+
+    def __init__(self, host: str, retry_after: str) -> None:
+        super().__init__(f"the Kubernetes API server at {host} is too busy (HTTP 429)", hint="try again later")
+        self.pause = min(max(1, int(retry_after)), 30) if re.fullmatch(r"[0-9]{1,9}", retry_after) else 1
 
 
 class Api:
@@ -173,13 +183,26 @@ class Api:
     def _request(self, method: str, url: str, body: Json | None, *, preload: bool) -> Any:
         for pause in _RETRY_PAUSES:
             try:
-                return self._request_once(method, url, body, preload=preload)
+                return self._request_patiently(method, url, body, preload=preload)
+            except _Throttled:
+                raise
             except UnreachableError:
                 self.clock.sleep(pause)
             except CredentialsError:  # the kubeconfig may hold a newer login by now
                 self.clock.sleep(pause / 2)
                 self._log_in()
-        return self._request_once(method, url, body, preload=preload)
+        return self._request_patiently(method, url, body, preload=preload)
+
+    def _request_patiently(self, method: str, url: str, body: Json | None, *, preload: bool) -> Any:
+        waited = 0
+        while True:
+            try:
+                return self._request_once(method, url, body, preload=preload)
+            except _Throttled as throttled:
+                waited += throttled.pause
+                if waited > _MAX_THROTTLED_SECONDS:
+                    raise
+                self.clock.sleep(throttled.pause)
 
     def _request_once(self, method: str, url: str, body: Json | None, *, preload: bool) -> Any:
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
@@ -191,6 +214,9 @@ class Api:
                 method, url, body=data, headers=headers, timeout=_TIMEOUT, retries=False, preload_content=preload
             )
             _log.debug("%s %s: %d", method, url, response.status)
+            if response.status == 429:
+                response.drain_conn()
+                raise _Throttled(self.host, response.headers.get("Retry-After", ""))
             if response.status >= 300:
                 raise self._error(response.status, response.data)
         except urllib3.exceptions.HTTPError as error:
@@ -221,7 +247,7 @@ class Api:
             if self._is_starting():  # until it has read its roles, it refuses everybody
                 return self._unreachable("it is starting")
             return CredentialsError(detail, hint=f"ask for the Role in specs/kubernetes/role.yaml in {self.namespace}")
-        if status >= 500 or status in (408, 410, 429):
+        if status >= 500 or status in (408, 410):
             return self._unreachable(detail)
         kind = QuotaRefusal if messages.is_about_quota(detail) else Refusal
         return kind(status, detail, answer.get("reason"))

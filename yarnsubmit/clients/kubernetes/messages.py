@@ -16,7 +16,9 @@ _MISSING_VOLUME_SOURCE = re.compile(r'" not found|references non-existent|hostPa
 _MISSING_STORAGE = re.compile(r"not found|not supported|unsupported|InvalidArgument|only .* supported", re.I)
 _TRANSIENT = re.compile(
     r"timed out|timeout|try again|status unknown for quota|failed calling webhook|serviceaccount .default."
+    r"|etcdserver"
 )
+_REFUSED_POD = re.compile(r" is forbidden: | is invalid: |denied (the )?request|cannot be handled as a Pod")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,15 @@ def pod_denial(message: str) -> Failure:
         requested, limited = _quantities(quota["requested"]), _quantities(quota["limited"])
         is_too_large = any(amount(requested[name]) > amount(limited[name]) for name in requested.keys() & limited)
         return QuotaExceeded(quota[0], permanent=is_too_large)
-    return Failure(text, permanent=not _TRANSIENT.search(text))
+    return Failure(text, permanent=bool(_REFUSED_POD.search(message)) and not _TRANSIENT.search(text))
+
+
+def needs_restricted_pods(denial: Failure) -> bool:
+    return 'violates PodSecurity "restricted' in denial.text
+
+
+def lacks_storage_class(event_message: str) -> bool:
+    return "no storage class is set" in event_message
 
 
 def explains_pull_failure(message: str) -> bool:

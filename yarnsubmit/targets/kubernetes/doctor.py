@@ -106,6 +106,15 @@ class Doctor:
             if obstacle := obstacles.of_claim(self._api, name, self._api.get("persistentvolumeclaims", name)):
                 error = RefusedError if obstacle.fatal else CheckWarning
                 raise error(f"a job {obstacle.text}", hint=obstacle.hint)
+        for rendering in self._renderings:
+            for name, claim in rendering.claims.items():
+                if "storageClassName" not in claim["spec"]:  # the server fills in the default class, if there is one
+                    stored = self._api.create(claim, dry_run=True)
+                    if stored and not stored["spec"].get("storageClassName"):
+                        raise RefusedError(
+                            f"the job's claim {name} names no storage class, and the cluster has no default one",
+                            hint="set `scratch: {storage_class: NAME}` in the profile",
+                        )
         return ", ".join(wanted) or "none is named"
 
     def _nodes(self, rendering: Rendering, role: Role) -> str:
@@ -129,7 +138,7 @@ class Doctor:
         api, name = self._api, f"yarnsubmit-doctor-{os.urandom(6).hex()}"
         deadline = api.clock.monotonic() + _SCHEDULER_TIMEOUT
         try:
-            pod = api.create(_trial_pod(name, placement))
+            pod = api.create(_trial_pod(name, placement, self.profile.restricted_user))
         except RefusedError as refusal:
             message = f"we may not list nodes, and a trial pod was refused ({refusal.message})"
             raise CheckUnknown(message, hint=refusal.hint) from None
@@ -146,7 +155,7 @@ class Doctor:
         raise CheckUnknown("we may not list nodes, and the scheduler did not answer a trial pod")
 
 
-def _trial_pod(name: str, placement: Json) -> Json:
+def _trial_pod(name: str, placement: Json, restricted_user: int | str | None) -> Json:
     """Return a tiny pod that can be scheduled, but can never start because its image does not exist."""
     size = {"cpu": "1m", "memory": "16Mi"}
     container = {
@@ -156,7 +165,7 @@ def _trial_pod(name: str, placement: Json) -> Json:
         "resources": {"requests": size, "limits": size},
     }
     spec = {"terminationGracePeriodSeconds": 0, "activeDeadlineSeconds": 60, "containers": [container]}
-    return helper_document(name, pods.common_spec(()) | placement | spec)
+    return helper_document(name, pods.secured(pods.common_spec(()) | placement | spec, restricted_user))
 
 
 def _first_few(items: Sequence[str], count: int) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Annotated, Literal
+
 from pydantic import Field
 
 from yarnsubmit.clients.kubernetes.settings import KubernetesSettings
-from yarnsubmit.model.fields import Image, Size, Word
-from yarnsubmit.model.profile import ClusterProfile, JobDefaults
+from yarnsubmit.model.fields import AnyCase, Image, Size, Word
+from yarnsubmit.model.profile import ClusterProfile, JobDefaults, ProfileProblem
 
 
 class KubernetesProfile(KubernetesSettings, ClusterProfile):
@@ -14,6 +16,12 @@ class KubernetesProfile(KubernetesSettings, ClusterProfile):
     image: Image | None = Field(None, description="The image of jobs that name none.")
     artifacts_size: Size = Field(
         10240, description="The size of the claim that keeps one run's artifacts. Its class is that of `scratch`."
+    )
+    pod_security: Annotated[Literal["baseline", "restricted"], AnyCase] = Field(
+        "baseline", description="The Pod Security level that all pods are made to pass."
+    )
+    run_as_user: Annotated[int, Field(strict=True, ge=1, lt=2**31)] | Literal["image"] = Field(
+        1000, description="The user id of `restricted` pods. `image` leaves it to the image or the cluster."
     )
 
     entry_keys = {
@@ -32,6 +40,16 @@ class KubernetesProfile(KubernetesSettings, ClusterProfile):
     def storage_class(self) -> str | None:
         """The class of the volumes that name none."""
         return self.scratch.storage_class if self.scratch else None
+
+    def problems(self) -> list[ProfileProblem]:
+        if "run_as_user" in self.model_fields_set and self.pod_security != "restricted":
+            return [ProfileProblem("run_as_user", "run_as_user goes with `pod_security: restricted`", "bad-value")]
+        return []
+
+    @property
+    def restricted_user(self) -> int | Literal["image"] | None:
+        """The user of all pods, or None if they need not pass the `restricted` level."""
+        return self.run_as_user if self.pod_security == "restricted" else None
 
     def uses_container(self, image: str | None) -> bool:
         return True

@@ -104,7 +104,7 @@ class KubernetesTarget(Target, SupportsArtifacts, SupportsDiscard, SupportsDocto
     def admit(self, plan: Plan) -> None:
         from yarnsubmit.targets.kubernetes.launch.admission import admit
 
-        admit(self.api, self._complete(plan).with_placeholders())
+        admit(self.api, self._complete(plan).with_placeholders(), self.context.observer)
 
     def stage(self, plan: Plan, packager: Packager, *, keep: bool = False) -> None:
         from yarnsubmit.targets.kubernetes.launch.staging import Uploader

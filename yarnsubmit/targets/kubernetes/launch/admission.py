@@ -5,9 +5,11 @@ from __future__ import annotations
 from yarnsubmit.clients.kubernetes import messages
 from yarnsubmit.clients.kubernetes.api import Api, QuotaRefusal, Refusal
 from yarnsubmit.clients.kubernetes.quantities import amount
+from yarnsubmit.context import Observer
 from yarnsubmit.errors import CredentialsError, InvalidError, RefusedError
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import TENSORBOARD, Plan, Role, Step
+from yarnsubmit.targets.kubernetes import names
 from yarnsubmit.targets.kubernetes.spec import artifacts, claims
 from yarnsubmit.targets.kubernetes.spec.rendering import Rendering
 from yarnsubmit.targets.kubernetes.status import obstacles
@@ -15,7 +17,7 @@ from yarnsubmit.targets.kubernetes.status import obstacles
 _DRY_RUN_NAME = "yarnsubmit-dry-run"  # no object has this name, so a refusal is about the content
 
 
-def admit(api: Api, plan: Plan) -> None:
+def admit(api: Api, plan: Plan, observer: Observer) -> None:
     try:
         quotas = api.items("resourcequotas")
     except CredentialsError:  # a pod that cannot fit will still be reported later
@@ -28,7 +30,14 @@ def admit(api: Api, plan: Plan) -> None:
         for group in artifacts.groups(step):
             job = rendering.job(group)
             _check_job(api, job, step)
-            _check_pod(api, job["spec"]["template"], group.role)
+            pod = _check_pod(api, job["spec"]["template"], group.role)
+            if sidecars := _unreachable_sidecars(pod["spec"] if pod else job["spec"]["template"]["spec"]):
+                observer.warn_once(
+                    "sidecars",
+                    f"the job cannot end the sidecar {', '.join(sidecars)}, which runs as another user, so its pods "
+                    "stay up after the command until a client sees that; wait for the job, set `timeout`, or have the "
+                    "sidecar injected as an init container with `restartPolicy: Always`",
+                )
         check_quotas(rendering, quotas)
 
 
@@ -70,16 +79,32 @@ def _check_job(api: Api, job: Json, step: Step) -> None:
         raise RefusedError("this cluster would run a failed replica again", hint="yarnsubmit needs Kubernetes 1.30")
 
 
-def _check_pod(api: Api, template: Json, role: Role) -> None:
+def _check_pod(api: Api, template: Json, role: Role) -> Json | None:
+    """Return the pod with what the cluster would inject into it, if the server says."""
     metadata = template["metadata"] | {"name": _DRY_RUN_NAME}
     try:
-        api.create({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}, dry_run=True)
+        return api.create(
+            {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}, dry_run=True
+        )
     except Refusal as refusal:
         obstacle = obstacles.of_denial(messages.pod_denial(refusal.detail))
         if obstacle.fatal:
             raise RefusedError(f"the {role.name} {obstacle.text}", hint=obstacle.hint) from None
     except CredentialsError:  # the Job controller creates the real pod, with its own rights
         pass
+    return None
+
+
+def _unreachable_sidecars(spec: Json) -> list[str]:
+    """A command that is known not to run as root can signal only the processes of its own user."""
+    contexts = {
+        each["name"]: spec.get("securityContext", {}) | each.get("securityContext", {}) for each in spec["containers"]
+    }
+    ours = contexts.pop(names.CONTAINER)
+    if not (ours.get("runAsUser") or ours.get("runAsNonRoot")):
+        return []
+    user = ours.get("runAsUser")
+    return [name for name, context in contexts.items() if user is None or context.get("runAsUser") != user]
 
 
 def _dry_run(api: Api, document: Json, step: Step) -> Json | None:

@@ -120,7 +120,15 @@ class Uploader:
         settings, lead = StepSettings.of(step), step.roles[0]
         mounts = [Mount(name=claim, path=f"/{claim}", claim=claim) for claim in claims]
         placement = pods.placement(lead.nodes, settings.taints_for(lead.nodes))
-        return helper_pod(self.api, str(lead.image), mounts, settings.pull_secrets, placement, self.observer.note)
+        return helper_pod(
+            self.api,
+            str(lead.image),
+            mounts,
+            settings.pull_secrets,
+            placement,
+            self.observer.note,
+            settings.restricted_user,
+        )
 
     def _split(self, upload: Upload, count: int) -> list[Json]:
         """Return the upload as that many ConfigMaps, without their metadata."""

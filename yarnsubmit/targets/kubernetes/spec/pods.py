@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Mount
 from yarnsubmit.targets.kubernetes import names
@@ -24,6 +25,28 @@ def common_spec(pull_secrets: Sequence[str]) -> Json:
     if pull_secrets:
         spec["imagePullSecrets"] = [{"name": name} for name in pull_secrets]
     return spec
+
+
+def secured(spec: Json, restricted_user: int | str | None) -> Json:
+    """Add what the Pod Security level `restricted` asks for, if there is such a user. What is set already stays."""
+    if restricted_user is None:
+        return spec
+    for_pod: Json = {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}}
+    if isinstance(restricted_user, int):
+        # The group lets that user write to a new volume. The policy spares a large one a chown at each start.
+        ids = dict.fromkeys(("runAsUser", "runAsGroup", "fsGroup"), restricted_user)
+        for_pod |= ids | {"fsGroupChangePolicy": "OnRootMismatch"}
+    for_container = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
+
+    def with_context(item: Json, context: Json) -> Json:
+        return item | {"securityContext": context | mapping(item.get("securityContext"))}
+
+    containers = {
+        key: [with_context(each, for_container) if isinstance(each, dict) else each for each in spec[key]]
+        for key in ("initContainers", "containers")
+        if isinstance(spec.get(key), list)
+    }
+    return with_context(spec, for_pod) | containers
 
 
 def placement(nodes: Mapping[str, str], taints: Iterable[str]) -> Json:

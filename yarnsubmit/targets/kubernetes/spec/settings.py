@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from typing import Literal
 
 from yarnsubmit.model.base import RecordModel
 from yarnsubmit.model.plan import Step
@@ -15,6 +16,7 @@ class StepSettings(RecordModel):
     storage_class: str | None = None  # for volumes that name none
     artifacts_size: int = 10240  # MiB
     has_scratch: bool = False  # large uploads may be put on a volume
+    restricted_user: int | Literal["image"] | None = None  # set if pods must pass the `restricted` level
 
     @classmethod
     def of(cls, step: Step) -> StepSettings:
@@ -33,6 +35,7 @@ def with_settings(step: Step, profile: KubernetesProfile) -> Step:
         storage_class=profile.storage_class,
         artifacts_size=profile.artifacts_size,
         has_scratch=profile.scratch is not None,
+        restricted_user=profile.restricted_user,
     )
     return step.with_target_settings(settings.model_dump(mode="json", exclude_none=True))
 

@@ -13,6 +13,7 @@ from yarnsubmit.model.base import Json
 from yarnsubmit.targets.kubernetes import names
 
 PROVISIONING_HINT = "check its class and access mode"
+NO_CLASS = "it names no storage class, and the cluster has no default one; `scratch` in the profile can name one"
 
 _PULL_ERRORS = ("ErrImagePull", "ImagePullBackOff")
 _CONFIG_ERRORS = ("InvalidImageName", "ErrImageNeverPull", "CreateContainerConfigError")
@@ -42,7 +43,8 @@ def of_job(api: Api, job: Json) -> Obstacle | None:
 def of_denial(denial: messages.Failure) -> Obstacle:
     """Explain the API server's refusal to create a pod."""
     if not isinstance(denial, messages.QuotaExceeded):
-        return Obstacle(f"is refused a pod: {denial.text}", denial.permanent)
+        hint = "set `pod_security: restricted` in the profile" if messages.needs_restricted_pods(denial) else None
+        return Obstacle(f"is refused a pod: {denial.text}", denial.permanent, hint)
     if denial.permanent:
         return Obstacle(f"asks for more than the whole quota ({denial.text})", fatal=True, hint="ask for less")
     return Obstacle(f"waits for quota ({denial.text})")
@@ -77,6 +79,10 @@ def of_claim(api: Api, name: str, claim: Json | None) -> Obstacle | None:
 def provisioning_failure(api: Api, claim: Json) -> messages.Failure | None:
     if claim["status"].get("phase") != "Pending":
         return None
+    # Such a claim could still get a volume that was made by hand. Kubernetes says when it has found none.
+    if not claim.get("spec", {}).get("storageClassName"):
+        if any(map(messages.lacks_storage_class, _warnings(api, claim, ["FailedBinding"], kind="Normal"))):
+            return messages.Failure(NO_CLASS, permanent=True)
     warnings = _warnings(api, claim, ["ProvisioningFailed"])
     return messages.provisioning_failure(warnings[0]) if warnings else None
 
@@ -104,10 +110,10 @@ def _of_container(api: Api, pod: Json, status: Json) -> Obstacle | None:
     return Obstacle(f"cannot start yet: {message}") if message else None
 
 
-def _warnings(api: Api, item: Json, reasons: Collection[str]) -> list[str]:
-    """Return the messages of an object's warning events that have one of these reasons, newest first."""
+def _warnings(api: Api, item: Json, reasons: Collection[str], kind: str = "Warning") -> list[str]:
+    """Return the messages of an object's events that have one of these reasons, newest first."""
     try:
-        events = api.items("events", fields=f"involvedObject.uid={item['metadata']['uid']},type=Warning")
+        events = api.items("events", fields=f"involvedObject.uid={item['metadata']['uid']},type={kind}")
     except CredentialsError:  # events only explain a wait, so we can do without them
         return []
     events.sort(key=lambda event: event.get("lastTimestamp") or "", reverse=True)

@@ -127,7 +127,15 @@ class KubernetesVolumes(Volumes):
                 placement["nodeName"] = node
         mount = Mount(name="volume", path=ROOT, read_only=read_only, host_path=source.host_path, claim=claim_name)
         image = profile.helper_image or profile.image or (step and _image_with_python(step)) or DEFAULT_HELPER_IMAGE
-        return helper_pod(self._api, image, [mount], profile.pull_secrets, placement, self._context.observer.note)
+        return helper_pod(
+            self._api,
+            image,
+            [mount],
+            profile.pull_secrets,
+            placement,
+            self._context.observer.note,
+            profile.restricted_user,
+        )
 
     def _claim(self, name: str) -> Json | None:
         """`name` is the name of a claim, or RUN/VOLUME."""

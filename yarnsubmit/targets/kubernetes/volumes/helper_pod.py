@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from yarnsubmit.clients.kubernetes import pod_exec
-from yarnsubmit.clients.kubernetes.api import Api
+from yarnsubmit.clients.kubernetes import messages, pod_exec
+from yarnsubmit.clients.kubernetes.api import Api, Refusal
 from yarnsubmit.clients.kubernetes.mesh import NO_MESH
 from yarnsubmit.clients.kubernetes.objects import claims_of
 from yarnsubmit.errors import RefusedError, UnreachableError, YarnsubmitError
@@ -45,6 +45,7 @@ def helper_pod(
     pull_secrets: Sequence[str],
     placement: Json,
     on_wait: Callable[[str], object],
+    restricted_user: int | str | None,
 ) -> Iterator[HelperPod]:
     """Start a pod, and remove it at the end whatever happens. The image needs the program `sleep`.
 
@@ -63,7 +64,9 @@ def helper_pod(
     }
     spec = {"terminationGracePeriodSeconds": 1, "containers": [container], "volumes": volumes}
     try:
-        api.create(helper_document(name, pods.common_spec(pull_secrets) | spec | placement))
+        _create(
+            api, helper_document(name, pods.secured(pods.common_spec(pull_secrets) | spec | placement, restricted_user))
+        )
         _await_start(api, name, on_wait)
         yield HelperPod(api, name)
     finally:
@@ -83,6 +86,16 @@ def helper_document(name: str, spec: Json) -> Json:
     """Return a pod that belongs to no run. Its label lets `prune` find it."""
     metadata = {"name": name, "labels": names.labels(kind="helper"), "annotations": NO_MESH}
     return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
+
+
+def _create(api: Api, pod: Json) -> None:
+    try:
+        api.create(pod)
+    except Refusal as refusal:
+        obstacle = obstacles.of_denial(messages.pod_denial(refusal.detail))
+        if obstacle.fatal and obstacle.hint:
+            raise RefusedError(f"the helper {obstacle.text}", hint=obstacle.hint) from None
+        raise
 
 
 def _await_start(api: Api, name: str, on_wait: Callable[[str], object]) -> None:
