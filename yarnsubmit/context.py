@@ -35,6 +35,10 @@ class Observer:
             self._warned.add(topic)
             self.warn(text)
 
+    def insist(self, topic: str, text: str) -> None:
+        """Warn once that a setting has not taken effect. This is shown even where other warnings are not."""
+        self.warn_once(topic, text)
+
     def problem(self, problem: Problem) -> None:
         """Report a warning about a file."""
         self.warn(str(problem))

@@ -56,7 +56,7 @@ def test_what_kerberos_and_failover_add(site):
     standby = next(url for url in site.cluster.rm_urls if url != site.cluster.active_rm_url())
     assert "list every ResourceManager" in fault(site, "active resource manager", "--rm", standby, code=5)
     site.configure(kerberos=None)
-    assert "kerberos" in fault(site, "service principal", code=3)
+    assert "jobs run on your tokens, for at most 7d" in examined(site)["service principal"]["found"]
     site.env = site.cluster.env()
     assert "kinit" in fault(site, "login", code=4)
     site.env = site.cluster.login()

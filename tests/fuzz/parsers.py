@@ -19,6 +19,7 @@ from yarnsubmit.agent.config import Config
 from yarnsubmit.agent.coordinator import Coordinator
 from yarnsubmit.agent.store import FolderStore
 from yarnsubmit.agent.wire import Link
+from yarnsubmit.clients.hadoop.indexed_file import IndexedFile
 from yarnsubmit.clients.hadoop.log_frames import BrokenLog, Frame
 from yarnsubmit.clients.hadoop.reply import Reply
 from yarnsubmit.clients.hadoop.scrubbing import scrub
@@ -65,14 +66,31 @@ def log_frame(data):
         assert read(7, tail) == read(2**16, tail)
 
 
-def aggregated_log(data):
+def _read_archive(kind, data, container, file):
     def read_range(offset, length):
         assert 0 <= offset < offset + length <= len(data), "HDFS would refuse this range"
         return data[offset : offset + length]
 
     with suppress(BrokenLog):
-        if log := TFile(read_range, len(data)).find("c2", "out"):
+        archive = kind(read_range, len(data))
+        if log := archive.find(container, file):
             assert sum(map(len, log.content(0))) == log.length
+        assert all(isinstance(each, str) for each in archive.containers())
+
+
+def aggregated_log(data):
+    _read_archive(TFile, data, "c2", "out")
+
+
+def indexed_log(data):
+    _read_archive(IndexedFile, data, "c2", "out")
+
+
+def java_index(data):
+    """Most edits of a whole file only move its index, so the index is fuzzed by itself too."""
+    _read_archive(
+        IndexedFile, _REAL_LOGS + files.with_index(data), "container_1798539099494_0007_01_000002", "prelaunch.out"
+    )
 
 
 def reply(data):
@@ -163,6 +181,8 @@ def agent_lead(data):
 
 
 _LOGS = {"c1": {"out": b"one" * 20}, "c2": {"err": b"", "out": b"two" * 20}}
+_UPLOADS = [(container, name, log) for container, logs in _LOGS.items() for name, log in logs.items()]
+_REAL_LOGS, _JAVA_HEADER, _REAL_INDEX = files.REAL_INDEXED_FILE.read_bytes()[:-36].rpartition(b"\xac\xed\0\5")
 _HELLO = b'{"kind": "hello", "name": "worker-1", "node": "n", "port": 1, "nonce": "n", "proof": "00"}\n'
 _PROTOBUF_TOKEN = b"HDTS\1\x1b\n\x19\n\1a\x12\x14\n\2id\x12\2pw\x1a\4KIND\x22\4host"
 # Valid input for each function, from which a fuzzer starts.
@@ -170,6 +190,8 @@ SAMPLES = {
     token_file: [files.token_file(files.token("A", "host:1"), files.token("B", password=b"p" * 200)), _PROTOBUF_TOKEN],
     log_frame: [files.framed(b"one\ntwo\n" * 3), files.framed(b"")],
     aggregated_log: [files.tfile(_LOGS, "none", 16), files.tfile(_LOGS, "gz", 16)],
+    indexed_log: [files.indexed_file(_UPLOADS), files.indexed_file(_UPLOADS, "gz")],
+    java_index: [_JAVA_HEADER + _REAL_INDEX],
     reply: [b'{"RemoteException": {"message": "a\\n\\tat b.c(d) \\u001b"}}', b"<head>a</head><b>&#27; &#155; c</b>"],
     references: [b"a ${{ params.a }} '${{params.b}}' $${{ $(( ${{ params.a }} )) <<E\n\"${{ params.b }}\"\nE\n"],
     unit: [b"4 GiB", b"1.5k", b"1h30m", b"2 days", b"500m", b"+7.0"],

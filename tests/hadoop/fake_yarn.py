@@ -78,17 +78,21 @@ class Yarn:
 
 
 class Client:
-    """Submits a job of one replica, with no record."""
+    """Submits a job, by default of one replica and with no record."""
 
-    def __init__(self, folder, *resource_managers, environ=None, clock=None):
+    def __init__(self, folder, *resource_managers, environ=None, clock=None, webhdfs=None, **keys):
         self.clock = clock = clock or servers.Clock()
-        job = {"name": "a", "command": "true", "timeout": "1d"}
+        job = {"name": "a", "command": "true", "timeout": "1d", **keys}
         self._document = parse_document(Path(folder, "job.json"), json.dumps(job).encode())
         context = Context(
             clock=Clock(now=lambda: clock.now, monotonic=lambda: clock.now, sleep=clock.sleep),
             environ={"HADOOP_USER_NAME": "alice", "HOME": str(folder), **(environ or {})},
         )
         where = Where(target="yarn", resource_managers=resource_managers)
+        if webhdfs:
+            profile = {"target": "yarn", "resource_managers": resource_managers, "webhdfs": [webhdfs]}
+            Path(folder, "yarnsubmit.yaml").write_text(json.dumps({"default": "p", "profiles": {"p": profile}}))
+            where = Where()
         self._choice, self.target = connect(where, context, self._document)
 
     def submit(self, *, detach=False, wait_timeout=None):

@@ -1,8 +1,13 @@
 """Writers of Hadoop's file formats."""
 
+import hashlib
 import zlib
+from pathlib import Path
 
 from yarnsubmit.clients.hadoop.tfile import MAGIC
+
+# A NodeManager of Hadoop 3.4.2 wrote this for a container that ran `sleep 600`.
+REAL_INDEXED_FILE = Path(__file__).with_name("real.ifile")
 
 
 def properties(values):
@@ -56,6 +61,42 @@ def tfile(containers, compression="none", chunk_size=2**20):
         content += zlib.compress(record) if compression == "gz" else record
     index = _number(1) + _sized(b"data:BCFile.index") + _sized(compression.encode()) + _number(len(content)) + b"\0\0"
     return content + index + len(content).to_bytes(8, "big") + b"\0\1\0\0" + MAGIC
+
+
+def _java_object(name, fields, items=()):
+    """An object whose class is described in full. A field is a number, or else any serialized value."""
+    described = b"".join(
+        b"J" + _java_string(key)
+        if isinstance(value, int)
+        else b"L" + _java_string(key) + _java_text("Ljava/lang/Object;")
+        for key, value in fields.items()
+    )
+    values = (value.to_bytes(8, "big", signed=True) if isinstance(value, int) else value for value in fields.values())
+    head = b"sr" + _java_string(name) + bytes(8) + b"\3" + len(fields).to_bytes(2, "big") + described + b"xp"
+    return head + b"".join((*values, *items)) + b"x"
+
+
+def _java_text(text):
+    return b"t" + _java_string(text)
+
+
+def indexed_file(logs, compression="none", app_id="application_1_0001"):
+    """`logs` lists a container's id, a file's name and its content for each upload."""
+    content = signature = hashlib.sha256(app_id.encode()).digest()
+    entries = []
+    for container, name, log in logs:
+        stored = zlib.compress(log) if compression == "gz" else log
+        numbers = {"fileCompressedSize": len(stored), "fileSize": len(log), "startIndex": len(content)}
+        entries.append(
+            _java_object("Log", numbers | {"containerId": _java_text(container), "fileName": _java_text(name)})
+        )
+        content += stored
+    fields = {"compressName": _java_text(compression), "logMetas": _java_object("List", {}, entries)}
+    return content + with_index(b"\xac\xed\0\5" + _java_object("Logs", fields), signature)
+
+
+def with_index(index, signature=bytes(32)):
+    return index + len(index).to_bytes(4, "big") + signature
 
 
 def framed(log, size=None):

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.hadoop.files import framed, tfile
+from yarnsubmit.clients.hadoop.log_archives import UnsupportedLog
 from yarnsubmit.clients.hadoop.log_frames import BrokenLog, Frame
-from yarnsubmit.clients.hadoop.tfile import TFile, UnsupportedLog
+from yarnsubmit.clients.hadoop.tfile import TFile
 
 LOGS = st.lists(st.binary() | st.sampled_from([b"End of LogType:stdout.txt", framed(b"inner")])).map(b"".join)
 COMPRESSIONS = st.sampled_from(["none", "gz"])

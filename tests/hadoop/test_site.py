@@ -64,6 +64,19 @@ def test_a_missing_resource_manager_fails_only_on_connecting(tmp_path, values, n
         ({"fs.defaultFS": "hdfs://nn", f"{NN}.http-address": "0.0.0.0:50070"}, ["http://nn:50070"]),
         ({"fs.defaultFS": "hdfs://nn", "dfs.http.policy": "HTTPS_ONLY"}, ["https://nn:9871"]),
         ({"fs.defaultFS": "swebhdfs://nn:14000"}, ["https://nn:14000"]),
+        ({"fs.defaultFS": "hdfs://nn", "dfs.webhdfs.enabled": "false"}, ["http://nn:9870"]),  # Hadoop 3 ignores it
+        ({"fs.defaultFS": "hdfs://router:8888"}, ["http://router:50071"]),
+        (
+            {
+                **NAMESERVICE,
+                f"{NN}.rpc-address.ns.x": "one:20010",
+                f"{NN}.rpc-address.ns.y": "two:20010",
+                "dfs.federation.router.rpc-address": "0.0.0.0:20010",
+                "dfs.http.policy": "HTTPS_ONLY",
+            },
+            ["https://one:50072", "https://two:50072"],
+        ),
+        ({"fs.defaultFS": "viewfs://all", "fs.viewfs.mounttable.all.link./user": "hdfs://nn/u"}, ["http://nn:9870"]),
         (
             {**NAMESERVICE, f"{NN}.rpc-address.ns.x": "one:8020", f"{NN}.http-address.ns.y": "two:1"},
             ["http://one:9870", "http://two:1"],
@@ -85,7 +98,6 @@ def test_name_nodes(tmp_path, values, expected):
         ({"fs.defaultFS": "viewfs://all"}, "fs.defaultFS is viewfs://all"),
         ({"fs.defaultFS": "hdfs://ns", "dfs.nameservices": "ns"}, "dfs.ha.namenodes.ns"),
         (NAMESERVICE, f"{NN}.http-address.ns.x"),
-        ({"fs.defaultFS": "hdfs://nn", "dfs.webhdfs.enabled": "false"}, "dfs.webhdfs.enabled"),
     ],
 )
 def test_why_there_is_no_webhdfs(tmp_path, values, named):

@@ -6,6 +6,7 @@ import uuid
 
 import pytest
 
+from tests.production.support import check_two_workers_with_artifacts, plain_service
 from tests.sites import UNTIL_GO, on
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.hadoop.layout import NODES
@@ -74,6 +75,28 @@ def test_with_docker_a_secret_reaches_both_workers_and_nobody_else(site):
     site.run("status", name, env=cluster.login("bob")).expect(6)
 
 
+def test_with_kinit_alone_a_job_runs_and_another_is_stopped(site):
+    site.configure(kerberos=None)
+    job = site.job(f"echo waiting; {ARRIVE}{UNTIL_GO}", replicas=2, timeout=None)
+    submitted = site.run("submit", job, "--run-id", "long", "--detach").expect(0)
+    assert "the job may outlive its HDFS token, which ends after 7d" in submitted.err
+    site.await_files("worker-0", "worker-1")
+    status = site.status()
+    assert (status["state"], [replica["state"] for replica in status["replicas"]]) == ("running", ["running"] * 2)
+    assert site.logs().count("waiting") == 2
+    assert site.run("stop", site.name, "-o", "json").expect(0).json["state"] == "stopped"
+    site.await_nothing_left()
+    check_two_workers_with_artifacts(site)
+
+
+@pytest.mark.release
+def test_with_kinit_alone_only_a_yarnfile_that_ends_is_accepted(site):
+    site.configure(kerberos=None)
+    endless = plain_service(site, "sleep 600", restart_policy="ALWAYS")
+    assert "USER/_HOST@REALM" in site.run("submit", endless).expect(3).err
+    assert site.submit(plain_service(site, "exit 3"), code=1)["reason"] == "main-0 exited with 3"
+
+
 def no_ticket(site):
     site.env = site.cluster.env()
 
@@ -104,10 +127,6 @@ def dead_kdc(site):
     site.env["KRB5_CONFIG"] = str(site.write("krb5.conf", text))
 
 
-def no_service_principal(site):
-    site.configure(kerberos=None)
-
-
 def headless_service_principal(site):
     site.configure(kerberos=site.profile["kerberos"] | {"principal": "alice@TEST"})
 
@@ -124,7 +143,6 @@ MISTAKES = {
     unknown_host_principal: (4, "the KDC knows no principal HTTP/localhost", "host name"),
     wrong_ca: (4, "is not trusted", "set ca_bundle"),
     dead_kdc: (5, "the Kerberos KDC does not answer", "krb5.conf"),
-    no_service_principal: (3, "principal", "USER/_HOST@REALM"),
     headless_service_principal: (3, "host", "_HOST"),
     absent_service_keytab: (6, "does not exist", "kerberos.keytab"),
 }

@@ -62,3 +62,34 @@ def test_a_job_may_print_another_containers_memory_kill():
 def test_yarns_own_statuses_are_no_exit_codes():
     lost = read(ASSIGNED + ended("failed", "Container released on a *lost* node", -100)).containers["worker-0"]
     assert (lost.exit_code, container_failure(lost, None).text) == (None, "was lost with its node")
+
+
+def test_a_launch_that_fails_in_the_master_is_not_given_the_next_containers_status():
+    denied = (
+        'AccessControlException: Permission denied: user=alice, access=WRITE, inode="/tmp":root:supergroup:drwxr-xr-x'
+    )
+    instance = f"[COMPINSTANCE worker-0 : {CONTAINER}]"
+    other = (ASSIGNED + ended("succeeded", "", 0)).replace("worker-0", "worker-1").replace("000002", "000003")
+    log = read(
+        f"{ASSIGNED}{STAMP}containerlaunch.ContainerLaunchService: {instance}: Failed to launch container.\n"
+        f"org.apache.hadoop.security.{denied}\n\tat org.apache.hadoop.A.b(A.java:1)\n"
+        f"{STAMP}instance.ComponentInstance: {instance} failed without retry, exitStatus=null\n{other}"
+    )
+    failure = container_failure(log.containers["worker-0"], None)
+    assert (failure.cause, failure.text) == (
+        "start_failed",
+        f"could not be started: Failed to launch container: {denied}",
+    )
+    assert (log.failures, log.containers["worker-1"].exit_status) == (["worker-0"], 0)
+
+
+@pytest.mark.parametrize(
+    ("exception", "message"),
+    [
+        ("SchedulerInvalidResoureRequest", "Resource request is invalid for application a because queue root.b has 0"),
+        ("InvalidLabelResourceRequest", "Invalid label resource request, cluster do not contain , label= gpu"),
+    ],
+)
+def test_each_way_in_which_a_scheduler_refuses_a_request(exception, message):
+    """The second message is from Hadoop's source."""
+    assert read(f"org.apache.hadoop.yarn.exceptions.{exception}Exception: {message}\n").invalid_request == message

@@ -14,6 +14,7 @@ from .config import Json, native_path
 from .hdfs_errors import (
     END_OF_FILE,
     FINAL,
+    STANDBY,
     Denied,
     Exists,
     HdfsError,
@@ -35,6 +36,7 @@ CHUNK_BYTES = 2**19
 _TRIES_WITHOUT_DATA = 3
 _SMALL_UPLOAD_BYTES = 16 * 2**10
 _PREFIX = "/webhdfs/v1"
+_ACTIVE_FOR_SECONDS = 30  # for this long, an active NameNode is trusted not to have become an Observer
 
 
 class FileStatus(NamedTuple):
@@ -68,6 +70,8 @@ class WebHdfs:
         logins = _logins(settings.get("user"))
         self._routes: List[Route] = [(base.rstrip("/"), login) for login in logins for base in settings["webhdfs"]]
         self._decodes_twice: Optional[bool] = None
+        self._may_have_observer = len(settings["webhdfs"]) > 1
+        self._seen_active: Dict[str, float] = {}
         self.has_worked = False  # Until it has, `Unavailable` is more likely to mean a wrong address.
 
     def close(self) -> None:
@@ -249,6 +253,8 @@ class WebHdfs:
         self, route: Route, method: str, path: str, query: Dict[str, str], source: "Optional[_Source]"
     ) -> "_Reply":
         base, login = route
+        if method == "GET" and self._may_have_observer:
+            self._require_active(route)
         twice = bool(set("+%") & set(path)) and self._is_decoded_twice(route)
         url_path = _url_path(path, twice=twice and method == "GET")
         reply = self._request(method, f"{base}{url_path}?{urlencode({**query, **login}, quote_via=quote)}")
@@ -261,7 +267,28 @@ class WebHdfs:
             raise _Refused("the DataNode does not use HTTPS, so the token would travel unencrypted")
         if twice and location.netloc != urlsplit(base).netloc:  # A gateway redirects to itself.
             location = location._replace(path=_url_path(path, twice=True))
-        return self._request(method, location.geturl(), source.body() if source else None)
+        try:
+            return self._request(method, location.geturl(), source.body() if source else None)
+        except _Refused as refusal:
+            if str(refusal) == "InvalidToken":  # The NameNode has accepted it, so the DataNode asked a stale Observer.
+                raise _Refused("the DataNode does not know the token yet") from None
+            raise
+
+    def _require_active(self, route: Route) -> None:
+        """An Observer answers reads, with old data. It shows what it is only when it refuses a change."""
+        base, login = route
+        now = time.monotonic()
+        if base in self._seen_active and now - self._seen_active[base] < _ACTIVE_FOR_SECONDS:
+            return
+        query = urlencode({"op": "SETTIMES", **login}, quote_via=quote)
+        try:
+            with self._request("PUT", f"{base}{_PREFIX}/.yarnsubmit-absent?{query}") as reply:
+                reply.read()
+        except _Refused as refusal:
+            if str(refusal) in STANDBY:
+                raise
+            if str(refusal) in FINAL:
+                self._seen_active[base] = now
 
     def _request(self, method: str, url: str, body: Body = None) -> "_Reply":
         reply = _Reply(self._pool, method, url, body)

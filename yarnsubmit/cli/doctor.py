@@ -22,16 +22,20 @@ def doctor(
         Path | None, typer.Argument(metavar="[FILE]", help="A job file or Yarnfile that should fit.", readable=False)
     ] = None,
     settings: Settings = None,
+    run: Annotated[
+        bool, typer.Option("--run", help="Also run a tiny job, report what its containers see, and delete it.")
+    ] = False,
     output: TextOrJson = Format.text,
 ) -> int:
-    """Check that the cluster can be reached and used, and that a job would fit. Starts no job."""
+    """Check that the cluster can be reached and used, and that a job would fit. Only --run starts a job."""
     from yarnsubmit.runner.doctor import run_checks
 
     require_text_or_json("doctor", output)
     if settings and not file:
         raise UsageError("--set needs a job file")
+    common.printer.shows_status = False
     checks = []
-    for check in run_checks(file, settings_of(settings), common.where, common.context):
+    for check in run_checks(file, settings_of(settings), common.where, common.context, run=run):
         checks.append(check)
         if output is Format.text and (check.state == "failed" or not common.printer.quiet):
             say(_format_check(check), result=True)

@@ -50,6 +50,11 @@ class Printer(Observer):
     def warn(self, text: str) -> None:
         self._warning(f"warning: {text}")
 
+    def insist(self, topic: str, text: str) -> None:
+        if topic not in self._warned:
+            self._warned.add(topic)
+            self._line(f"warning: {text}")
+
     def problem(self, problem: Problem) -> None:
         self._warning(str(problem))
 

@@ -79,7 +79,7 @@ class Sources:
         return Upload(kind=upload.kind, source=upload.source, suffix=suffix)
 
     def _file(self, source: str, keys: Keys, report: Report) -> Upload | None:
-        if source.startswith("hdfs://"):
+        if source.startswith(("hdfs://", "viewfs://")):
             # Without the slash, only the cluster can say whether it is a folder. It is asked at submission.
             return Upload(kind="remote", source=source, is_hdfs_folder=source.endswith("/"))
         if _URL.match(source):

@@ -19,7 +19,9 @@ from yarnsubmit.targets.base import Target
 from yarnsubmit.targets.doctor import Check, check, failure
 
 
-def run_checks(file: Path | None, settings: Mapping[str, str], where: Where, context: Context) -> Iterator[Check]:
+def run_checks(
+    file: Path | None, settings: Mapping[str, str], where: Where, context: Context, *, run: bool = False
+) -> Iterator[Check]:
     """Yield each check as soon as it is done. A file with errors raises InvalidError, as it does in `submit`."""
     document = read_document(file) if file else None
     try:
@@ -37,7 +39,13 @@ def run_checks(file: Path | None, settings: Mapping[str, str], where: Where, con
         is_healthy = is_healthy and result.state != "failed"
         yield result
     if plan and is_healthy:
-        yield check("job", lambda: _check_job(target, plan))
+        job = check("job", lambda: _check_job(target, plan))
+        is_healthy = job.state != "failed"
+        yield job
+    if run and is_healthy:
+        from yarnsubmit.runner.trial import run_trial
+
+        yield from run_trial(choice, target, plan)
 
 
 def _check_cluster(target: Target, plan: Plan | None) -> Iterable[Check]:

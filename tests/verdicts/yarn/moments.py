@@ -18,6 +18,8 @@ class Moment:
     master_log_file: str = "serviceam-err.txt"
     logs_come_later: bool = False  # what the log client says of a log that it cannot read
     seconds_since_end: int = 0
+    attempts: tuple[dict, ...] = ()
+    archived_at: float | None = None  # when its logs were aggregated, if HDFS has them
 
     def edited(self, **fields):
         return replace(self, **fields)

@@ -2,6 +2,7 @@
 
 import json
 
+from yarnsubmit.clients.hadoop.containers import ContainerRef
 from yarnsubmit.clients.logs import LogsUnavailable
 from yarnsubmit.context import Clock, Context
 from yarnsubmit.errors import UnreachableError
@@ -13,6 +14,8 @@ from yarnsubmit.targets.yarn.target import YarnTarget
 
 class RecordedHadoop:
     """Answers as the ResourceManager, the log servers and the clock would at `moment`."""
+
+    live = True
 
     def __init__(self):
         self.moment = None
@@ -28,6 +31,12 @@ class RecordedHadoop:
 
     def apps(self, name):
         return [self.moment.app]
+
+    def attempts(self, app_id):
+        return self.moment.attempts
+
+    def archived_master(self, app_id):
+        return self.moment.archived_at and (ContainerRef(app_id, "its master"), self.moment.archived_at)
 
     def service(self, name):
         self.requests.append("service")

@@ -32,8 +32,8 @@ def default_file_system(conf: Configuration) -> str:
     return conf.get("fs.defaultFS") or conf.get("fs.default.name")
 
 
-def name_nodes(conf: Configuration, *, prefer_https: bool) -> tuple[str, ...]:
-    file_system = default_file_system(conf)
+def name_nodes(conf: Configuration, file_system: str, *, prefer_https: bool) -> tuple[str, ...]:
+    """`file_system` is the default one or, under ViewFS, the one that holds the user's home folder."""
     if not file_system:
         raise NoAddress("fs.defaultFS is not set")
     _require_resolved("fs.defaultFS", file_system)
@@ -41,20 +41,20 @@ def name_nodes(conf: Configuration, *, prefer_https: bool) -> tuple[str, ...]:
     authority = rest.partition("/")[0]
     if scheme not in ("hdfs", "webhdfs", "swebhdfs") or not authority:
         raise NoAddress(f"fs.defaultFS is {file_system}, which names no NameNode")
-    if conf.get("dfs.webhdfs.enabled").lower() == "false":
-        raise NoAddress("dfs.webhdfs.enabled is false")
 
     policy = conf.get("dfs.http.policy").upper()
     https = scheme == "swebhdfs" or policy == "HTTPS_ONLY" or (policy == "HTTP_AND_HTTPS" and prefer_https)
     protocol, port = ("https", 9871) if https else ("http", 9870)
     web_key = f"dfs.namenode.{protocol}-address"
+
+    def web_address(web_keys: Sequence[str], rpc_key: str, source: Configuration) -> str:
+        router_port = _router_web_port(conf, _host_and_port(source, rpc_key)[1], protocol)
+        return _web_address(source, https, web_keys, [rpc_key], router_port or port)
+
     if suffixes := _name_node_suffixes(conf, authority):
-        return tuple(
-            _web_address(conf, https, [web_key + suffix], [f"dfs.namenode.rpc-address{suffix}"], port)
-            for suffix in suffixes
-        )
+        return tuple(web_address([web_key + each], f"dfs.namenode.rpc-address{each}", conf) for each in suffixes)
     web_keys = [web_key, f"dfs.{protocol}.address"] if scheme == "hdfs" else ["fs.defaultFS"]
-    return (_web_address(conf, https, web_keys, ["fs.defaultFS", "fs.default.name"], port),)
+    return (web_address(web_keys, "fs.defaultFS", conf.with_value("fs.defaultFS", file_system)),)
 
 
 def history_server(conf: Configuration) -> str:
@@ -76,6 +76,14 @@ def _resource_manager_ids(conf: Configuration) -> list[str]:
     return listed or list(dict.fromkeys(suffix for key in _RM_HOST_KEYS for suffix in conf.suffixes(key)))
 
 
+def _router_web_port(conf: Configuration, rpc_port: str, protocol: str) -> str | None:
+    """A client's configuration lists the routers of a federation as NameNodes. Only their RPC port tells them apart."""
+    prefix = "dfs.federation.router"
+    if rpc_port != (_host_and_port(conf, f"{prefix}.rpc-address")[1] or "8888"):
+        return None
+    return _host_and_port(conf, f"{prefix}.{protocol}-address")[1] or ("50072" if protocol == "https" else "50071")
+
+
 def _name_node_suffixes(conf: Configuration, authority: str) -> list[str]:
     """Return `.NAMESERVICE.ID` for each NameNode of the default file system, or nothing if that is a plain host."""
     name = authority.partition(":")[0]
@@ -90,7 +98,7 @@ def _name_node_suffixes(conf: Configuration, authority: str) -> list[str]:
 
 
 def _web_address(
-    conf: Configuration, https: bool, web_keys: Sequence[str], host_keys: Sequence[str], default_port: int
+    conf: Configuration, https: bool, web_keys: Sequence[str], host_keys: Sequence[str], default_port: int | str
 ) -> str:
     """Use the first of `web_keys` that is set. If none is, or its host is a wildcard, `host_keys` give the host."""
     key = next((key for key in web_keys if conf.get(key)), web_keys[0])

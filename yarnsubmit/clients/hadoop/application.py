@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
 
 from yarnsubmit.clients.hadoop.containers import Container, ExitStatus, without_quoted_output
+from yarnsubmit.clients.hadoop.reply import rows
 from yarnsubmit.model.base import Json
 
 _FAILED_CONTAINER = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\]: (.*)", re.DOTALL)
+_INVALID_REQUEST = re.compile(r"Invalid (label )?resource request|Resource request is invalid")
 _MASTER_GAVE_UP = 255  # the master's exit code when it ends the service because a container has failed
 
 
@@ -35,6 +39,7 @@ class Application(NamedTuple):
     running_containers: int  # not counting the master's
     master_container: str | None
     master_address: str | None  # of its NodeManager's web server
+    lifetime: int | None = None  # the seconds after which YARN kills it, counted from its submission
 
     @classmethod
     def parse(cls, report: Json) -> Application:
@@ -52,6 +57,7 @@ class Application(NamedTuple):
             running_containers=max(0, int(report.get("runningContainers") or 0) - 1),
             master_container=master[0] if master else None,
             master_address=report.get("amHostHttpAddress") or None,
+            lifetime=_lifetime(report),
         )
 
     @property
@@ -89,7 +95,12 @@ class Application(NamedTuple):
     @property
     def invalid_request(self) -> str | None:
         """Why the scheduler refuses the master's request for containers. Hadoop 3.1 does not report this."""
-        return self.diagnostics if "Invalid resource request" in self.diagnostics else None
+        return self.diagnostics if _INVALID_REQUEST.search(self.diagnostics) else None
+
+    def is_in_queue(self, queue: str) -> bool:
+        """Either name may be the whole path, or only its end."""
+        short, full = sorted((queue, self.queue), key=len)
+        return f".{full}".endswith(f".{short}")
 
     @property
     def scheduler_message(self) -> str:
@@ -99,6 +110,15 @@ class Application(NamedTuple):
     @property
     def master_is_placed(self) -> bool:
         return self.master_container is not None or "AM container is launched" in self.scheduler_message
+
+
+def _lifetime(report: Json) -> int | None:
+    for timeout in rows(report, "timeouts", "timeout"):
+        if timeout.get("type") == "LIFETIME" and timeout.get("expiryTime") != "UNLIMITED":
+            with suppress(ValueError, KeyError):
+                expiry = datetime.strptime(str(timeout["expiryTime"]), "%Y-%m-%dT%H:%M:%S.%f%z")
+                return round(expiry.timestamp() - float(report["startedTime"]) / 1000)
+    return None
 
 
 def submission_order(app_id: str) -> tuple[int, ...]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import codecs
+import copy
 import os
 import pwd
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 from xml.parsers import expat
@@ -45,6 +46,11 @@ class Configuration:
         if final:
             self._final.add(key)
 
+    def with_value(self, key: str, value: str) -> Configuration:
+        changed = copy.copy(self)
+        changed._values = self._values | {key: value}
+        return changed
+
     def suffixes(self, key: str) -> list[str]:
         """Return every X for which `key.X` is set."""
         return [name.removeprefix(f"{key}.") for name in self._values if name.startswith(f"{key}.")]
@@ -80,10 +86,10 @@ class Configuration:
         return self._values.get(name)
 
 
-def read_configuration(environ: Mapping[str, str]) -> Configuration:
+def read_configuration(environ: Mapping[str, str], names: Sequence[str] = SITE_FILES) -> Configuration:
     """Read the site files of HADOOP_CONF_DIR and YARN_CONF_DIR, with Oozie's action configuration on top."""
     folders = [Path(environ[name]) for name in ("HADOOP_CONF_DIR", "YARN_CONF_DIR") if environ.get(name)]
-    paths = [folder / name for folder in folders for name in SITE_FILES]
+    paths = [folder / name for folder in folders for name in names]
     if action := environ.get("OOZIE_ACTION_CONF_XML"):
         paths.append(Path(action))
     configuration = Configuration(environ)

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from yarnsubmit.clients.hadoop.failover import Failover
-from yarnsubmit.clients.hadoop.login import Server, SimpleLogin, choose_login
+from yarnsubmit.clients.hadoop.login import PasswordLogin, Server, SimpleLogin, choose_login
 from yarnsubmit.clients.hadoop.resource_manager import ResourceManager
 from yarnsubmit.clients.hadoop.site import Site
 from yarnsubmit.clients.hadoop.timing import Timing
@@ -44,7 +44,7 @@ class Hadoop:
         self.site = site
         self._wanted_user = settings.user
         self._timing = Timing(sleep, monotonic).with_overrides(environ)
-        self._transport = Transport(choose_login(site, settings, environ), site.ca_bundle, environ)
+        self._transport = Transport(choose_login(site, settings, environ), site.ca_bundle)
 
         def failover(server: Server, addresses: tuple[str, ...]) -> Failover:
             return Failover(server, addresses, self._transport, self._timing)
@@ -77,8 +77,16 @@ class Hadoop:
         """Does the cluster use Kerberos?"""
         if self.site.kerberos is not None:
             return self.site.kerberos
+        if isinstance(self._transport.login, PasswordLogin):  # which says nothing of what is behind the gateway
+            return self.hdfs is not None and self.hdfs.issues_tokens
         self._confirm_login(self.rm)
         return self._transport.login.secure
+
+    def containers_can_use_webhdfs(self) -> bool:
+        """A container has no password, and a gateway does not accept the token that the NameNode has issued."""
+        if self.site.container_webhdfs or self.hdfs is None:
+            return True
+        return not (isinstance(self._transport.login, PasswordLogin) or (self.secure() and self.hdfs.is_gateway))
 
     def _user(self, *, fail_fast: bool) -> str:
         rm = self.rm.fail_fast() if fail_fast else self.rm

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar
 
-from yarnsubmit.clients.hadoop.containers import ContainerRef
+from yarnsubmit.clients.hadoop.containers import ContainerRef, master_among
+from yarnsubmit.clients.hadoop.log_archives import UnsupportedLog
 from yarnsubmit.clients.hadoop.log_frames import BrokenLog
 from yarnsubmit.clients.hadoop.log_sources import AggregatedLogs, LogServer, LogSource, NotHere
 from yarnsubmit.clients.hadoop.login import Server, TokenLogin
 from yarnsubmit.clients.hadoop.reply import TryAgain
 from yarnsubmit.clients.hadoop.resource_manager import ResourceManager
 from yarnsubmit.clients.hadoop.site import Site
-from yarnsubmit.clients.hadoop.tfile import UnsupportedLog
 from yarnsubmit.clients.hadoop.timing import Timing
 from yarnsubmit.clients.hadoop.transport import Transport
 from yarnsubmit.clients.hadoop.urls import same_host
@@ -86,6 +86,18 @@ class ContainerLogs:
 
     def length(self, ref: ContainerRef, file: str) -> int:
         return sum(self._from_any_source(ref, file, lambda source: [source.length(ref, file)]))
+
+    def archived_master(self, app_id: str) -> tuple[ContainerRef, float] | None:
+        """Find the master among the aggregated logs. Return its container, and the time at which they were written."""
+        with suppress(NotHere, BrokenLog, YarnsubmitError):
+            files = self._aggregated.containers(app_id) if self._aggregated else {}
+            if master := master_among(files):
+                return ContainerRef(app_id, master), files[master].written
+        return None
+
+    def length_after_aggregation(self, ref: ContainerRef, file: str) -> int:
+        """Like `length`, but without asking the node, which keeps a log only for a while."""
+        return sum(self._from_any_source(ref, file, lambda source: [_archived_length(source, ref, file)]))
 
     def is_running(self, ref: ContainerRef) -> bool:
         """Ask its NodeManager, which kills a container only some time after its application has been reported dead."""
@@ -200,6 +212,12 @@ class ContainerLogs:
             hint = f"try: yarn logs -applicationId {ref.app_id}"
         message = f"cannot read {file} of {ref.container_id} ({'; '.join(causes)})"
         return LogsUnavailable(message, later=later, hint=hint)
+
+
+def _archived_length(source: LogSource, ref: ContainerRef, file: str) -> int:
+    if source.is_node:
+        raise NotHere("it was not asked")
+    return source.length(ref, file)
 
 
 def _logs_are_final(app: Json | None) -> bool:

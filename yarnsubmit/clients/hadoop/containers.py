@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -11,11 +12,13 @@ from typing import Literal, NamedTuple
 ContainerState = Literal["running", "succeeded", "failed", "ended"]
 
 _QUOTED_OUTPUT = re.compile(r"Last 4096 bytes of std(?:err|out)")
+_CONTAINER_ID = re.compile(r"container_(?:e([0-9]{1,9})_)?[0-9]+_[0-9]+_([0-9]{1,9})_([0-9]{1,19})")
 _TIMESTAMP = re.compile(r"\[(\d{4}-\d\d-\d\d|\w{3} \w{3} \d\d) [^\]]*\]")
 _EXIT_CODE = re.compile(r"[Ee]xit ?[Cc]ode[:=] ?([0-9]+)")
 _LAUNCH_ERROR = re.compile(
     r"^.*(is not trusted|does not allow mount|Invalid mount|Unable to find image|No such image|pull access denied"
-    r"|Error response from daemon|executable file not found|changed on src filesystem|File does not exist).*$",
+    r"|Error response from daemon|executable file not found|changed on src filesystem|File does not exist"
+    r"|Disallowed network|Failed to launch container: ).*$",
     re.MULTILINE,
 )
 _MEMORY_KILL = re.compile(
@@ -110,6 +113,15 @@ class Container:
             if container_id == self.id:
                 return ExitStatus.OUT_OF_VIRTUAL_MEMORY if kind.lower() == "virtual" else ExitStatus.OUT_OF_MEMORY
         return None
+
+
+def master_among(container_ids: Iterable[str]) -> str | None:
+    """The master has the first container of the last attempt. A restart of the ResourceManager starts a new epoch."""
+    ranked = [
+        (-int(found[2]), int(found[1] or 0), int(found[3]), found[0])
+        for found in filter(None, map(_CONTAINER_ID.fullmatch, container_ids))
+    ]
+    return min(ranked)[-1] if ranked else None
 
 
 def without_quoted_output(diagnostics: str) -> str:

@@ -30,6 +30,7 @@ class Failover:
         self.configured = tuple(addresses)
         self.transport = transport
         self.timing = timing
+        self.seen_active: dict[str, float] = {}  # when each address last showed that it is the active server
         self._ranks = dict.fromkeys(addresses, 0)
 
     def fail_fast(self) -> Failover:

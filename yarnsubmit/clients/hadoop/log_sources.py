@@ -5,17 +5,18 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
-from functools import partial
-from typing import Protocol, TypeVar
+from contextlib import closing, contextmanager
+from typing import NamedTuple, Protocol, TypeVar
 from urllib.parse import quote
 
 from yarnsubmit.clients.hadoop.containers import ContainerRef
+from yarnsubmit.clients.hadoop.indexed_file import IndexedFile, signature
+from yarnsubmit.clients.hadoop.log_archives import Archive, ArchivedLog, UnsupportedLog
 from yarnsubmit.clients.hadoop.log_frames import BrokenLog, Frame
 from yarnsubmit.clients.hadoop.login import Server
 from yarnsubmit.clients.hadoop.reply import Reply, TryAgain, rows
 from yarnsubmit.clients.hadoop.site import Site
-from yarnsubmit.clients.hadoop.tfile import ArchivedLog, TFile, UnsupportedLog
+from yarnsubmit.clients.hadoop.tfile import TFile
 from yarnsubmit.clients.hadoop.timing import Timing
 from yarnsubmit.clients.hadoop.transport import Request, Transport
 from yarnsubmit.clients.hadoop.urls import same_host
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 _FIRST_TAIL_BYTES = 256
 _MAX_TAIL_REQUESTS = 8
+_ARCHIVE_TAIL_BYTES = 2**14
 _UNKNOWN = re.compile(r"NotFound|Can ?not find|not exist|Unknown container", re.IGNORECASE)
 _DENIED = re.compile(r"not authorized|Permission denied|AccessControlException", re.IGNORECASE)
 
@@ -123,6 +125,12 @@ class LogServer:
         return reply
 
 
+class NodeFile(NamedTuple):
+    path: str
+    size: int
+    written: float  # in seconds since the epoch
+
+
 class AggregatedLogs:
     """The files that NodeManagers put on HDFS once an application has ended."""
 
@@ -141,20 +149,41 @@ class AggregatedLogs:
     def length(self, ref: ContainerRef, file: str) -> int:
         return sum(self._from_log(ref, file, lambda log: [log.length]))
 
+    def containers(self, app_id: str) -> dict[str, NodeFile]:
+        """Return each container that has logs here, with the file that holds them."""
+        found: dict[str, NodeFile] = {}
+        for file in self._node_files(app_id, ""):
+            with self._archive(app_id, file) as archive:
+                found |= dict.fromkeys(archive.containers(), file)
+        return found
+
     def _from_log(self, ref: ContainerRef, file: str, extract: Callable[[ArchivedLog], Iterable[T]]) -> Iterator[T]:
         container_found = False
-        for path, size in self._node_files(ref):
-            archive = TFile(partial(self._read_range, path), size)
-            try:
+        for node_file in self._node_files(ref.app_id, ref.host_name()):
+            with self._archive(ref.app_id, node_file) as archive:
                 if log := archive.find(ref.container_id, file):
                     yield from extract(log)
                     return
-            except BrokenLog as error:
-                hint = "; set history_server to read it" if isinstance(error, UnsupportedLog) else ""
-                raise UnsupportedLog(f"{path} cannot be read, as {error}{hint}") from None
             container_found |= ref.container_id in archive.containers_seen
         if not container_found:
-            raise NotHere(f"no aggregated log of this container is under {self._site.log_root}")
+            raise NotHere(f"no aggregated log of this container is under {' or '.join(self._site.log_roots)}")
+
+    @contextmanager
+    def _archive(self, app_id: str, file: NodeFile) -> Iterator[Archive]:
+        """The file's end tells its format, and is where both formats are read first."""
+        tail_start = max(0, file.size - _ARCHIVE_TAIL_BYTES)
+        tail = self._read_range(file.path, tail_start, file.size - tail_start) if file.size else b""
+
+        def read(offset: int, length: int) -> bytes:
+            if offset >= tail_start:
+                return tail[offset - tail_start :][:length]
+            return self._read_range(file.path, offset, length)
+
+        try:
+            yield (IndexedFile if tail.endswith(signature(app_id)) else TFile)(read, file.size)
+        except BrokenLog as error:
+            hint = "; set history_server to read it" if isinstance(error, UnsupportedLog) else ""
+            raise UnsupportedLog(f"{file.path} cannot be read, as {error}{hint}") from None
 
     def _read_range(self, path: str, offset: int, length: int) -> bytes:
         content = self._hdfs.read(path, offset, length)
@@ -162,33 +191,38 @@ class AggregatedLogs:
             raise NotHere(f"{path} has just been deleted")
         return content
 
-    def _node_files(self, ref: ContainerRef) -> list[tuple[str, int]]:
-        """Return the path and size of each file of the container's host, or of all hosts if it has none."""
-        known_folder = self._folders.get(ref.app_id)
-        folders = [known_folder] if known_folder else self._app_folders(ref.app_id)
-        for folder in folders:
+    def _node_files(self, app_id: str, host: str) -> list[NodeFile]:
+        """Return the files of the host, or of all hosts if it has none."""
+        known_folder = self._folders.get(app_id)
+        for folder in [known_folder] if known_folder else self._app_folders(app_id):
             if listing := self._hdfs.listdir(folder):
-                self._folders[ref.app_id] = folder
-                sizes = {str(row.get("pathSuffix")): row["length"] for row in listing if type(row.get("length")) is int}
-                names = [name for name in sizes if same_host(_host_of(name), ref.host_name())] or list(sizes)
-                return [(f"{folder}/{name}", sizes[name]) for name in names if not name.endswith(".tmp")]
+                self._folders[app_id] = folder
+                named = {str(row.get("pathSuffix")): row for row in listing if type(row.get("length")) is int}
+                names = [name for name in named if same_host(_host_of(name), host)] or list(named)
+                # A node that adds to an IndexedFile keeps a file NAME-checksum beside it until it has finished.
+                is_growing = tuple(name.removesuffix("-checksum") for name in named if name.endswith("-checksum"))
+                return [
+                    NodeFile(f"{folder}/{name}", named[name]["length"], named[name].get("modificationTime", 0) / 1000)
+                    for name in names
+                    if not (name.endswith(".tmp") or name.startswith(is_growing))
+                ]
         return []
 
-    def _app_folders(self, app_id: str) -> list[str]:
-        root = re.sub(r"^(hdfs|s?webhdfs):(//[^/]*)?", "", self._site.log_root)
-        if not root.startswith("/"):
-            raise RefusedError(f"logs are aggregated in {root}, outside HDFS", hint="set history_server to read them")
-        home = posixpath.join(root, self._user())
-        suffix = self._site.log_suffix
-        number = app_id.rpartition("_")[2][-4:]
-        layouts = {  # the first two are those of Hadoop 3.3 and later
-            f"bucket-{suffix}-tfile": f"{number}/{app_id}",
-            f"bucket-{suffix}": f"{number}/{app_id}",
-            f"{suffix}-tfile": app_id,
-            suffix: app_id,
-        }
-        present = {row.get("pathSuffix") for row in self._hdfs.listdir(home) or []}
-        return [f"{home}/{layout}/{rest}" for layout, rest in layouts.items() if layout in present]
+    def _app_folders(self, app_id: str) -> Iterator[str]:
+        """A user's folder has one for each format and layout, such as `logs` or `bucket-logs-ifile`."""
+        roots = [re.sub(r"^(hdfs|s?webhdfs):(//[^/]*)?", "", root) for root in self._site.log_roots]
+        if not any(root.startswith("/") for root in roots):
+            raise RefusedError(
+                f"logs are aggregated in {roots[0]}, outside HDFS", hint="set history_server to read them"
+            )
+        bucket = app_id.rpartition("_")[2][-4:]
+        for home in (posixpath.join(root, self._user()) for root in roots if root.startswith("/")):
+            for layout in sorted(str(row.get("pathSuffix")) for row in self._hdfs.listdir(home) or []):
+                yield (
+                    f"{home}/{layout}/{bucket}/{app_id}"
+                    if layout.startswith("bucket-")
+                    else f"{home}/{layout}/{app_id}"
+                )
 
 
 def _host_of(file_name: str) -> str:

@@ -178,7 +178,7 @@ class TokenLogin(Login):
         if len(tokens) == 1:
             return tokens[0]
         if server is Server.NAME_NODE:
-            return _issued_by(tokens, (*self._site.webhdfs, self._site.default_fs))
+            return _issued_by(tokens, (*self._site.webhdfs, self._site.home_fs))
         return _issued_by(tokens, self._site.resource_managers)
 
 

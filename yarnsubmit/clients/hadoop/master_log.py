@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from yarnsubmit.clients.hadoop.containers import Container
+from yarnsubmit.clients.hadoop.containers import Container, ExitStatus
 
 # Hadoop's default executor silently ignores an image. It leaves this file in the container's folder.
 NO_DOCKER_SIGN = "default_container_executor.sh"
@@ -15,7 +15,10 @@ _ASSIGNED = re.compile(r"Assigned (container_\w+) to component instance (\S+) an
 _ENDED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\] (succeeded|failed) without retry")
 _EXIT_STATUS = re.compile(r", ExitStatus: (-?[0-9]{1,9}), IP: ")
 _FINAL = re.compile(r"exiting Service Master\.*\s*, final status=(Succeeded|Failed)\s*$")
-_INVALID = re.compile(r"(?:InvalidResourceRequest|ResourceNotFound)Exception: (.*)")
+_LAUNCH_FAILED = re.compile(r"\[COMPINSTANCE \S+ ?: (container_\w+)\]: Failed to launch container")
+_EXCEPTION = re.compile(r"(?:[\w$]+\.)+([\w$]*(?:Exception|Error)\b.*)")
+# "Resoure" is Hadoop's own spelling.
+_INVALID = re.compile(r"(?:Invalid(?:Label)?Resourc?eRequest|ResourceNotFound)Exception\)?: (.*)")
 _MAX_LINE_LENGTH = 2**16
 _MAX_DIAGNOSTICS_LENGTH = 16_000
 
@@ -28,10 +31,14 @@ class MasterLog:
     invalid_request: str | None = None
     has_false_success: bool = False  # YARN has counted a failed container as a success
     has_our_docker_command: bool = False  # the logged spec has our command for an image; a run may have no record
+    has_text: bool = False
     _partial_line: bytes = b""
     _reporting: Container | None = None  # the container whose report of several lines is being read
+    _launch_errors: dict[str, str] = field(default_factory=dict)  # by container, if the master could not launch it
+    _awaits_exception: str | None = None  # the container whose launch error comes next
 
     def feed(self, chunk: bytes) -> None:
+        self.has_text |= bool(chunk)
         *lines, partial_line = (self._partial_line + chunk).split(b"\n")
         self._partial_line = partial_line[:_MAX_LINE_LENGTH]
         for line in lines:
@@ -49,9 +56,20 @@ class MasterLog:
     def _read_entry(self, line: str) -> None:
         if found := _ASSIGNED.search(line):
             self.containers[found[2]] = Container(found[1], found[3])
+        elif found := _LAUNCH_FAILED.search(line):
+            self._awaits_exception = found[1]
+        elif self._awaits_exception and (found := _EXCEPTION.match(line)):
+            self._launch_errors[self._awaits_exception] = found[1][:_MAX_DIAGNOSTICS_LENGTH]
+            self._awaits_exception = None
         elif found := _ENDED.search(line):
-            self._reporting = self._mark_ended(found[1], found[2], succeeded=found[3] == "succeeded")
-            self._read_report(self._reporting, line.partition("Diagnostics: ")[2] or line)
+            container = self._mark_ended(found[1], found[2], succeeded=found[3] == "succeeded")
+            if line[found.end() :].strip() == ", exitStatus=null":  # it never reached a node, so no report follows
+                cause = self._launch_errors.get(container.id, "the application master's log does not say why")
+                container.exit_status = ExitStatus.UNKNOWN
+                container.diagnostics = f"Failed to launch container: {cause}"
+            else:
+                self._reporting = container
+                self._read_report(container, line.partition("Diagnostics: ")[2] or line)
         elif self.containers and (found := _FINAL.search(line)):
             if self.final is None:
                 self.final = "succeeded" if found[1] == "Succeeded" else "failed"

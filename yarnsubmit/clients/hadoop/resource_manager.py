@@ -44,6 +44,15 @@ class ResourceManager(ServicesApi):
 
         return self._call_cluster("GET", f"/apps/{quote(app_id, safe='')}", read)
 
+    def attempts(self, app_id: str) -> list[Json]:
+        """The attempts of an application's master, oldest first."""
+
+        def read(reply: Reply) -> list[Json]:
+            return [] if _is_unknown(reply, app_id) else rows(required_field(reply, "appAttempts"), "appAttempt")
+
+        found = self._call_cluster("GET", f"/apps/{quote(app_id, safe='')}/appattempts", read)
+        return sorted(found, key=lambda attempt: int(attempt.get("id", 0)))
+
     def apps(self, *, name: str | None = None, live: bool = False) -> list[Json]:
         query = {"applicationTypes": "yarn-service", "user": self._user(), "deSelects": "resourceRequests"}
         if name is not None:

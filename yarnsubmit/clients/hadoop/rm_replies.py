@@ -20,6 +20,12 @@ def error_for(reply: Reply) -> Exception:
             f"the ResourceManager does not allow this ({reply})",
             hint="check which user you log in as, and that user's rights",
         )
+    if reply.status == 405:
+        return RefusedError(
+            f"the ResourceManager does not allow this HTTP method ({reply})",
+            hint="it must allow POST, PUT and DELETE; on Dataproc, have them added to "
+            "yarn.resourcemanager.webapp.methods-allowed",
+        )
     if is_refusal(reply) and reply.status != 404:  # a gateway gives 404 while it starts
         return RefusedError(f"the ResourceManager refused the request ({reply})", hint="its log may say more")
     if reply.status < 300:

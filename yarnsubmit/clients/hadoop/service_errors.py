@@ -13,8 +13,12 @@ _NAME_TAKEN = re.compile(
 _REFUSED = re.compile(
     r"Failed to submit application_\S+ to YARN|unknown queue|non-leaf queue|cannot submit applications"
     r"|does not have permission to submit|larger than configured max|Invalid resource request|For input string"
-    r"|quota .* is exceeded",
+    r"|quota .* is exceeded|rejected by (a mapping rule|placement rules)|Failed to place application",
     re.IGNORECASE,
+)
+# Each file system has its own words for this. A missing spec, in .yarn/services, comes from a race between two POSTs.
+_MISSING_FILE = re.compile(
+    r"^(?!.*/\.yarn/services/).*(does not exist|No such file or directory|FileNotFound|File not found|Wrong FS)"
 )
 _BAD_QUEUE = re.compile(r"unknown queue|non-leaf queue")
 _ALREADY_GONE = re.compile(r"already stopped|doesn't exist|does not exist|not found|Invalid format", re.IGNORECASE)
@@ -67,7 +71,7 @@ def means_name_taken(diagnostics: str) -> bool:
 
 def means_refused(diagnostics: str) -> bool:
     """Any other text with HTTP 500 may come from a failure halfway through the submission."""
-    return bool(_REFUSED.search(diagnostics))
+    return bool(_REFUSED.search(diagnostics) or _MISSING_FILE.search(diagnostics))
 
 
 def means_already_gone(diagnostics: str) -> bool:
@@ -79,8 +83,13 @@ def name_taken(name: object) -> NameTaken:
 
 
 def creation_refused(name: object, diagnostics: str, status: int) -> ServiceRefused:
-    kind = BadQueue if _BAD_QUEUE.search(diagnostics) else ServiceRefused
-    return kind(f"YARN refused {name}: {diagnostics}", diagnostics, status, hint="correct that and submit again")
+    message = f"YARN refused {name}: {diagnostics}"
+    if _BAD_QUEUE.search(diagnostics):
+        return BadQueue(message, diagnostics, status, hint="correct that and submit again")
+    if _MISSING_FILE.search(diagnostics):
+        hint = "YARN looks for files only on fs.defaultFS; check the path, and that `webhdfs` leads to that file system"
+        return ServiceRefused(message, diagnostics, status, hint=hint)
+    return ServiceRefused(message, diagnostics, status, hint="correct that and submit again")
 
 
 def change_refused(name: str, diagnostics: str, status: int) -> ServiceRefused:

@@ -21,6 +21,9 @@ class HadoopSettings(StrictModel):
     resource_managers: Urls = Field((), description="Their web addresses. Default: from Hadoop's configuration.")
     services_api: Urls = Field((), description="Where `/app/v1` is served, if a gateway has it elsewhere.")
     webhdfs: Urls = Field((), description="The NameNodes' web addresses. Default: from Hadoop's configuration.")
+    container_webhdfs: Urls = Field(
+        (), description="The NameNodes' web addresses for containers, if `webhdfs` is a gateway. Default: `webhdfs`."
+    )
     history_server: Url | None = Field(None, description="JobHistory's web address, for logs after the end.")
     ca_bundle: Word | None = Field(None, description="The certificates that TLS is verified against.")
     user: Word | None = Field(None, description="Without Kerberos. Default: HADOOP_USER_NAME, then the login name.")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from yarnsubmit.clients.hadoop import addresses
 from yarnsubmit.clients.hadoop.conf import Configuration, login_name, read_configuration
+from yarnsubmit.clients.hadoop.mount_table import MountTable, split_url
 from yarnsubmit.clients.hadoop.urls import base_url, origin_of, same_host
 from yarnsubmit.errors import InvalidError
 
@@ -27,14 +28,17 @@ class Site:
     services_api: tuple[str, ...] = ()
     webhdfs: tuple[str, ...] = ()
     webhdfs_missing: str = ""
+    container_webhdfs: tuple[str, ...] = ()  # only if containers must not use `webhdfs`
     history_server: str | None = None
     ca_bundle: str | None = None
     kerberos: bool | None = None
     default_fs: str = ""
+    mount_table: MountTable | None = None  # if the default file system is ViewFS
+    home_fs: str = ""  # the default file system, or the one behind ViewFS that holds the user's home folder
+    token_lifetime: float = 7 * 86400.0  # of an HDFS delegation token, however often it is renewed
     dns_domain: str = ""
     node_expiry: float = 600.0
-    log_root: str = "/tmp/logs"
-    log_suffix: str = "logs"
+    log_roots: tuple[str, ...] = ("/tmp/logs",)
 
 
 def short_name(principal: str) -> str:
@@ -59,28 +63,35 @@ def find_site(settings: HadoopSettings, environ: Mapping[str, str]) -> Site:
 
     https = conf.get("yarn.http.policy").upper() == "HTTPS_ONLY"
     managers, managers_missing = find(given_managers, lambda: addresses.resource_managers(conf, https=https))
+    user = _user(settings, environ)
+    default_fs = addresses.default_file_system(conf)
+    mount_table = MountTable.of(conf, default_fs)
+    home_fs = _home_file_system(mount_table, user) or default_fs
     webhdfs, webhdfs_missing = find(
         _base_urls(settings.webhdfs, "webhdfs"),
-        lambda: addresses.name_nodes(conf, prefer_https=https or bool(settings.ca_bundle)),
+        lambda: addresses.name_nodes(conf, home_fs, prefer_https=https or bool(settings.ca_bundle)),
     )
     history, _ = find(
         _base_urls(filter(None, [settings.history_server]), "history_server"), lambda: (addresses.history_server(conf),)
     )
     return Site(
-        user=_user(settings, environ),
+        user=user,
         resource_managers=managers,
         resource_managers_missing=managers_missing,
         services_api=_base_urls(settings.services_api, "services_api") or managers,
         webhdfs=webhdfs,
         webhdfs_missing=webhdfs_missing,
+        container_webhdfs=_base_urls(settings.container_webhdfs, "container_webhdfs"),
         history_server=history[0] if history else None,
-        ca_bundle=settings.ca_bundle,
+        ca_bundle=settings.ca_bundle or environ.get("REQUESTS_CA_BUNDLE") or environ.get("CURL_CA_BUNDLE"),
         kerberos=conf.get("hadoop.security.authentication").lower() == "kerberos" if conf.files else None,
-        default_fs=addresses.default_file_system(conf),
+        default_fs=default_fs,
+        mount_table=mount_table,
+        home_fs=home_fs,
+        token_lifetime=_seconds(conf, "dfs.namenode.delegation.token.max-lifetime", Site.token_lifetime),
         dns_domain=conf.get("hadoop.registry.dns.domain-name"),
-        node_expiry=_node_expiry(conf),
-        log_root=_log_setting(conf, "remote-app-log-dir") or Site.log_root,
-        log_suffix=_log_setting(conf, "remote-app-log-dir-suffix") or Site.log_suffix,
+        node_expiry=_seconds(conf, "yarn.nm.liveness-monitor.expiry-interval-ms", Site.node_expiry),
+        log_roots=_log_roots(conf, mount_table),
     )
 
 
@@ -117,15 +128,27 @@ def _user(settings: HadoopSettings, environ: Mapping[str, str]) -> str:
     return settings.user or from_login or environ.get("HADOOP_USER_NAME") or login_name(environ)
 
 
-def _node_expiry(conf: Configuration) -> float:
-    key = "yarn.nm.liveness-monitor.expiry-interval-ms"
+def _home_file_system(mount_table: MountTable | None, user: str) -> str | None:
+    if not (home := mount_table and mount_table.resolve(f"/user/{user}")):
+        return None
+    scheme, authority, _ = split_url(home)
+    return f"{scheme}://{authority}"
+
+
+def _seconds(conf: Configuration, key: str, default: float) -> float:
     milliseconds = conf.get(key)
     if not milliseconds:
-        return Site.node_expiry
+        return default
     if not re.fullmatch(r"[0-9]{1,19}", milliseconds):
         raise InvalidError(f'{key} in Hadoop\'s configuration is "{milliseconds}"', hint="make it a whole number")
     return int(milliseconds) / 1000
 
 
-def _log_setting(conf: Configuration, name: str) -> str:
-    return conf.get(f"yarn.log-aggregation.TFile.{name}") or conf.get(f"yarn.nodemanager.{name}")
+def _log_roots(conf: Configuration, mount_table: MountTable | None) -> tuple[str, ...]:
+    """Each format of aggregated logs may have a folder of its own."""
+    common = conf.get("yarn.nodemanager.remote-app-log-dir") or Site.log_roots[0]
+    formats = conf.get_list("yarn.log-aggregation.file-formats") or ["TFile"]
+    roots = [conf.get(f"yarn.log-aggregation.{name}.remote-app-log-dir") or common for name in formats]
+    if mount_table:
+        roots = [(split_url(root)[0] in ("", "viewfs") and mount_table.resolve(root)) or root for root in roots]
+    return tuple(dict.fromkeys(roots))

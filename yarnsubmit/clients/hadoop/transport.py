@@ -50,10 +50,10 @@ def json_body(document: object) -> bytes | None:
 class Transport:
     """Uses requests' adapter without a session, so that no cookie jar, ~/.netrc or redirect changes a request."""
 
-    def __init__(self, login: Login, ca_bundle: str | None, environ: Mapping[str, str]) -> None:
+    def __init__(self, login: Login, ca_bundle: str | None) -> None:
         self.login = login
         self.login_accepted = False
-        self._ca_bundle = ca_bundle or environ.get("REQUESTS_CA_BUNDLE") or environ.get("CURL_CA_BUNDLE")
+        self._ca_bundle = ca_bundle
         self._adapter = HTTPAdapter(pool_connections=32)
         scrub_urllib3_logs()
 

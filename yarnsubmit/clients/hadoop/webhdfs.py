@@ -7,6 +7,7 @@ import posixpath
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -14,7 +15,7 @@ from yarnsubmit.clients.hadoop.failover import Failover
 from yarnsubmit.clients.hadoop.reply import Reply, TryAgain, rows
 from yarnsubmit.clients.hadoop.transport import Request
 from yarnsubmit.clients.hadoop.urls import origin_of
-from yarnsubmit.clients.hadoop.webhdfs_replies import error_for, is_absent, required_field
+from yarnsubmit.clients.hadoop.webhdfs_replies import error_for, is_absent, is_from_standby, required_field
 from yarnsubmit.errors import (
     InvalidError,
     NotFoundError,
@@ -30,6 +31,8 @@ Content = bytes | Callable[[], Iterable[bytes]]
 
 _SMALL_UPLOAD_BYTES = 16 * 2**10
 _BYTES = "application/octet-stream"
+_ABSENT = "/.yarnsubmit-absent"
+_ACTIVE_FOR_SECONDS = 30  # for this long, an active NameNode is trusted not to have become an Observer
 
 
 class _EndOfFile(Exception):
@@ -53,6 +56,39 @@ class WebHdfs:
                 self._call("GET", "/", "GETHOMEDIRECTORY", lambda reply: required_field(reply, "Path", "/"))
             )
         return self._home
+
+    @cached_property
+    def issues_tokens(self) -> bool:
+        """Only a cluster with Kerberos has delegation tokens."""
+
+        def read(reply: Reply) -> bool:
+            if reply.status >= 500 and reply.exception == "NullPointerException":  # some releases say no like this
+                return False
+            return bool(required_field(reply, "Token", "/"))
+
+        return self._call("GET", "/", "GETDELEGATIONTOKEN", read)
+
+    @cached_property
+    def is_gateway(self) -> bool:
+        """HttpFS and Knox take a file's data themselves. The first step of an upload shows that, and makes no file."""
+
+        def attempt(address: str) -> bool:
+            reply = self._name_nodes.send(self._request(address, "PUT", _ABSENT, "CREATE"))
+            if reply.status != 307:
+                raise error_for(reply, _ABSENT)
+            reply.discard()
+            return _redirects_to_itself(address, reply)
+
+        return self._name_nodes.call(attempt)
+
+    def may_write_in(self, folder: str) -> bool:
+        def read(reply: Reply) -> bool:
+            if reply.status != 200 and reply.exception != "AccessControlException":
+                raise error_for(reply, folder)
+            reply.discard()
+            return reply.status == 200
+
+        return self._call("GET", folder, "CHECKACCESS", read, fsaction="-wx")
 
     def stat(self, path: str) -> Json | None:
         def read(reply: Reply) -> Json | None:
@@ -164,6 +200,10 @@ class WebHdfs:
         request = self._request(address, "PUT", path, "CREATE", permission=f"{mode:o}", createparent="false")
         reply = self._name_nodes.send(request)
         if reply.status == 307:
+            # HttpFS ignores `createparent`, and would bring back the folder of a run that has been deleted.
+            if _redirects_to_itself(address, reply) and self.stat(folder) is None:
+                reply.discard()
+                raise _no_folder(folder)
             leftovers.append(path)
             try:
                 reply = self._follow(address, path, reply, replace(request, body=source.body(), slow=True))
@@ -241,9 +281,12 @@ class WebHdfs:
         if self._is_decoded_twice(address, path):
             request = replace(request, url=urlsplit(location)._replace(path=_url_path(path, twice=True)).geturl())
         try:
-            return self._name_nodes.transport.send_anonymously(request, self._name_nodes.timing)
+            reply = self._name_nodes.transport.send_anonymously(request, self._name_nodes.timing)
         except TryAgain as failure:
             raise TryAgain(f"its DataNode {data_node}, which must be reachable too: {failure}") from None
+        if reply.status == 403 and reply.exception == "InvalidToken":  # it has asked an Observer that lags behind
+            raise TryAgain(f"its DataNode {data_node} does not know the token yet")
+        return reply
 
     def _is_decoded_twice(self, address: str, path: str) -> bool:
         """Hadoop 3.1.1 decodes a path twice in GETs and on DataNodes, so it takes `a+b` for `a b`.
@@ -260,8 +303,22 @@ class WebHdfs:
             self._decodes_twice = "absent-A" in reply.message
         return self._decodes_twice
 
+    def _require_active(self, address: str) -> None:
+        """An Observer answers reads, with old data. It shows what it is only when it refuses a change."""
+        name_nodes, now = self._name_nodes, self._name_nodes.timing.monotonic()
+        seen = name_nodes.seen_active.get(address)
+        if len(name_nodes.configured) == 1 or (seen is not None and now - seen < _ACTIVE_FOR_SECONDS):
+            return
+        reply = name_nodes.send(self._request(address, "PUT", _ABSENT, "SETTIMES"))
+        if is_from_standby(reply):
+            raise error_for(reply, _ABSENT)
+        if reply.status < 500:
+            name_nodes.seen_active[address] = now
+
     def _request(self, address: str, method: str, path: str, operation: str, **query: str | int) -> Request:
         _require_valid_path(path)
+        if method == "GET" and operation != "GETHOMEDIRECTORY":
+            self._require_active(address)
         twice = method == "GET" and self._is_decoded_twice(address, path)
         return Request(method, address + _url_path(path, twice=twice), {"op": operation, **query})
 
@@ -293,6 +350,10 @@ class _Source:
                 yield chunk
         except Exception as failure:  # requests would report an OSError as a network failure
             self._error = failure
+
+
+def _redirects_to_itself(address: str, redirect: Reply) -> bool:
+    return origin_of(redirect.headers.get("Location", "")) == origin_of(address)
 
 
 def _require_valid_path(path: str) -> None:

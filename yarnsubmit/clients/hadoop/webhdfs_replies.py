@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from yarnsubmit.clients.hadoop.reply import Reply, TryAgain
 from yarnsubmit.errors import CredentialsError, RefusedError
 
@@ -20,11 +22,18 @@ def is_absent(reply: Reply) -> bool:
     return reply.status >= 400 and reply.exception == "FileNotFoundException"
 
 
+def is_from_standby(reply: Reply) -> bool:
+    """An Observer NameNode counts as a standby."""
+    return bool(
+        re.search("Standby|ObserverRetry", reply.exception) or re.search("state (standby|observer)", reply.message)
+    )
+
+
 def error_for(reply: Reply, path: str) -> Exception:
     """Return the error to raise for a reply that the caller did not expect."""
     exception = reply.exception
     message = reply.message
-    if "Standby" in exception or "state standby" in message:
+    if is_from_standby(reply):
         return TryAgain("it is on standby")
     if exception == "SafeModeException" or "in safe mode" in message:
         return TryAgain("HDFS is in safe mode, and takes no changes until it leaves it")

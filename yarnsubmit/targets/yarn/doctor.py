@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import os
-from collections.abc import Callable, Iterator
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from yarnsubmit.clients.hadoop.conf import read_configuration
 from yarnsubmit.clients.hadoop.connection import Hadoop
 from yarnsubmit.clients.hadoop.login import Server
 from yarnsubmit.errors import CredentialsError, RefusedError, UnreachableError, YarnsubmitError
@@ -15,9 +20,15 @@ from yarnsubmit.loading.report import name_hint
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Plan, YarnfilePlan
 from yarnsubmit.model.scalars import quoted
-from yarnsubmit.model.units import format_size
+from yarnsubmit.model.units import format_duration, format_size
+from yarnsubmit.model.web_addresses import hdfs_path
 from yarnsubmit.targets.doctor import Check, CheckUnknown, CheckWarning, check
-from yarnsubmit.targets.yarn.launch.admission import check_principal
+from yarnsubmit.targets.yarn.launch.admission import (
+    check_containers_reach_hdfs,
+    check_default_file_system,
+    check_principal,
+)
+from yarnsubmit.targets.yarn.launch.nodes import leaf_queues
 from yarnsubmit.targets.yarn.paths import FOLDER
 from yarnsubmit.yarnfile.models import GPU
 from yarnsubmit.yarnfile.reading import parts
@@ -28,6 +39,9 @@ if TYPE_CHECKING:
 _MAX_NODES = 10
 _HANDLER = "yarn.resourcemanager.placement-constraints.handler"
 _EXECUTOR = "yarn.nodemanager.container-executor.class"
+_NONSECURE = "yarn.nodemanager.linux-container-executor.nonsecure-mode"
+_MAPPINGS = "yarn.scheduler.capacity.queue-mappings"
+_TOKEN_FILTER = "yarn.resourcemanager.webapp.delegation-token-auth-filter.enabled"
 _RUNTIMES = "yarn.nodemanager.runtime.linux.allowed-runtimes"
 
 
@@ -36,6 +50,7 @@ class Doctor:
     profile: YarnProfile
     connect: Callable[[], Hadoop]
     plan: Plan | None
+    environ: Mapping[str, str]
     _managers: dict[str, Json] = field(default_factory=dict)
 
     def checks(self) -> Iterator[Check]:
@@ -63,16 +78,21 @@ class Doctor:
             "services api": self._services_api,
             "service principal": self._principal,
             "webhdfs": self._webhdfs,
+            "hdfs for containers": self._hdfs_for_containers,
+            "launch folder": partial(self._launch_folder, active),
             "nodes": self._node_managers,
             "log aggregation": partial(self._aggregation, settings),
             "history server": self._history,
             "queue": self._queue,
+            "queue rules": self._queue_rules,
             "largest container": self._largest,
             "gpus": self._gpus,
             "partitions": self._partitions,
             "placement handler": partial(self._handler, settings),
             "docker": self._docker,
         }
+        if settings.get("hadoop.security.authentication", "").lower() == "kerberos":
+            probes["token logins"] = partial(self._token_logins, settings)
         yield from (check(name, probe) for name, probe in probes.items())
 
     @cached_property
@@ -111,7 +131,18 @@ class Doctor:
             logins = [(None, None)]
         for principal, keytab in logins:
             check_principal(principal, keytab, self._hadoop)
-        return logins[0][0] or "none is needed"
+        if logins[0][0] or not self._hadoop.secure():
+            return logins[0][0] or "none is needed"
+        return f"none, so jobs run on your tokens, for at most {format_duration(self._hadoop.site.token_lifetime)}"
+
+    @staticmethod
+    def _token_logins(settings: dict[str, str]) -> str:
+        if _setting(settings, _TOKEN_FILTER).lower() != "true":
+            raise CheckWarning(
+                "the ResourceManager takes no delegation tokens over HTTP, so Oozie's actions cannot log in",
+                hint=f"have {_TOKEN_FILTER} set to true",
+            )
+        return "the ResourceManager takes them, as Oozie's actions need"
 
     def _webhdfs(self) -> str:
         if (hdfs := self._hadoop.hdfs) is None:
@@ -129,6 +160,42 @@ class Doctor:
         finally:
             hdfs.delete(path)
         return f"wrote and read a file in {folder}"
+
+    def _hdfs_for_containers(self) -> str:
+        try:
+            check_default_file_system(self._hadoop.site)
+            check_containers_reach_hdfs(self._hadoop)
+        except RefusedError as error:
+            if self.plan and self.plan.needs_agent:
+                raise
+            raise CheckWarning(error.message, hint=error.hint) from None
+        return ", ".join(self._hadoop.site.container_webhdfs or self._hadoop.site.webhdfs) or "no address is known"
+
+    def _launch_folder(self, manager: str) -> str:
+        """From Hadoop 3.3 on, the master makes a folder on HDFS for each container, below its own hadoop.tmp.dir."""
+        if str(self._managers[manager].get("hadoopVersion")).startswith(("3.1.", "3.2.")):
+            return "none is needed"
+        if (hdfs := self._hadoop.hdfs) is None:
+            raise CheckUnknown("it is on HDFS, for which no address is known")
+        settings = self._node_settings(self._nodes[0]) if self._nodes else {}
+        temporary = _setting(settings, "hadoop.tmp.dir")
+        if not _setting(settings, _EXECUTOR).endswith("DefaultContainerExecutor"):
+            # By default the path ends in the name of the process's user, which for a master is not the daemon's.
+            is_limited = not self._hadoop.secure() and settings.get(f"{_NONSECURE}.limit-users") != "false"
+            user = settings.get(f"{_NONSECURE}.local-user", "nobody") if is_limited else self._hadoop.user()
+            temporary = re.sub(r"(?<=/hadoop-)[^/]+$", user, temporary)
+        folder = f"{temporary}/.yarn/services"
+        mount_table = self._hadoop.site.mount_table
+        existing = hdfs_path((mount_table and mount_table.resolve(folder)) or folder)
+        with suppress(CredentialsError):  # a folder above it is closed to us
+            while hdfs.stat(existing) is None:
+                existing = posixpath.dirname(existing)
+            if hdfs.may_write_in(existing):
+                return f"{folder} can be written"
+        raise RefusedError(
+            f"no container can be launched, since you may not write in {folder} on HDFS",
+            hint="ask an administrator to create it with the mode 1777",
+        )
 
     @cached_property
     def _nodes(self) -> list[str]:
@@ -179,7 +246,7 @@ class Doctor:
     def _queue(self) -> str:
         if not (known := self._hadoop.rm.queues()):
             raise CheckUnknown("the scheduler lists no queues")
-        wanted = {step.queue for step in self.plan.steps} if self.plan else {self.profile.queue}
+        wanted = self._wanted_queues
         names = {name for queue in known for name in (queue, queue.rpartition(".")[2])}
         mapped = {rule.queue for rule in self.profile.nodes.values()}
         for queue in sorted(filter(None, wanted | mapped)):
@@ -187,6 +254,39 @@ class Doctor:
                 hint = name_hint(queue, names) or "correct `queue`"
                 raise RefusedError(f"there is no queue {quoted(queue)}", hint=hint)
         return ", ".join(sorted(queue or "the cluster's default" for queue in wanted))
+
+    @property
+    def _wanted_queues(self) -> set[str | None]:
+        return {step.queue for step in self.plan.steps} if self.plan else {self.profile.queue}
+
+    def _queue_rules(self) -> str:
+        timeouts = [(step.queue, step.timeout) for step in self.plan.steps] if self.plan else [(self.profile.queue, 0)]
+        for queue in leaf_queues(self._hadoop.rm.scheduler()):
+            limit = int(queue.get("maxApplicationLifetime", -1))
+            for name, timeout in timeouts:
+                is_ours = (name or "default") in (queue.get("queueName"), queue.get("queuePath"))
+                if is_ours and limit > 0 and limit < (timeout or math.inf):
+                    raise CheckWarning(
+                        f"the queue {queue.get('queueName')} ends each job after {format_duration(limit)}",
+                        hint="use another queue for longer jobs",
+                    )
+        if not any(self._wanted_queues):
+            return "no queue is named, so the scheduler chooses one"
+        return self._queue_mappings()
+
+    def _queue_mappings(self) -> str:
+        """Only administrators may ask the ResourceManager for these, but an edge node often has the file."""
+        hint = "`doctor --run` shows the queue that a job really gets"
+        conf = read_configuration(self.environ, ["capacity-scheduler.xml"])
+        is_of_this_cluster = conf.files and self._hadoop.site.default_fs
+        if not is_of_this_cluster or self._hadoop.rm.scheduler().get("type") != "capacityScheduler":
+            raise CheckUnknown("the scheduler does not show whether its rules override a job's queue", hint=hint)
+        if conf.get(f"{_MAPPINGS}-override.enable").lower() == "true":
+            ours = (f"u:{self._hadoop.user()}:", "u:%user:", "g:")
+            if rules := [rule for rule in conf.get_list(_MAPPINGS) if rule.startswith(ours)]:
+                message = f"{_MAPPINGS} may override the queue that you name, with {', '.join(rules[:5])}"
+                raise CheckWarning(message, hint=hint)
+        return "no limit, and no mapping in this machine's capacity-scheduler.xml, overrules a job"
 
     @cached_property
     def _maximum(self) -> dict[str, int]:
@@ -201,8 +301,9 @@ class Doctor:
         is_needed = self.plan and any(role.request.gpus for _, role in self.plan.roles())
         error = RefusedError if is_needed else CheckWarning
         if GPU in self._maximum:
-            raise error(
-                "no node that is up has one", hint="ask an administrator to turn on the NodeManagers' GPU plugin"
+            raise (UnreachableError if is_needed else CheckWarning)(
+                "no node that is up has one",
+                hint="wait for such a node, or ask an administrator to turn on the NodeManagers' GPU plugin",
             )
         raise error(
             "this cluster does not count them", hint=f"ask an administrator to add {GPU} to yarn.resource-types"
@@ -244,8 +345,11 @@ class Doctor:
             "`runtime: process` in the profile and give jobs an `environment`",
         )
 
+    def _node_settings(self, node: str) -> dict[str, str]:
+        return self._hadoop.daemons.settings(Server.NODE_MANAGER, node) if self._hadoop.logs.live else {}
+
     def _runs_docker(self, node: str) -> bool:
-        settings = self._hadoop.daemons.settings(Server.NODE_MANAGER, node) if self._hadoop.logs.live else {}
+        settings = self._node_settings(node)
         runtimes = [name.strip() for name in _setting(settings, _RUNTIMES).lower().split(",")]
         return "docker" in runtimes and not _setting(settings, _EXECUTOR).endswith("DefaultContainerExecutor")
 

@@ -6,8 +6,9 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from yarnsubmit.clients.hadoop.mount_table import split_url
 from yarnsubmit.clients.hadoop.site import Site
 from yarnsubmit.errors import CredentialsError, InvalidError
 from yarnsubmit.model.plan import Plan, Upload, YarnfilePlan
@@ -72,18 +73,46 @@ class HdfsPaths:
         return f"{self.home}/{FOLDER}/volumes"
 
     def of(self, upload: Upload) -> str:
-        return upload.source if upload.kind == "remote" else f"{self.uploads}/{upload.stored_name}"
+        return self.for_yarn(upload.source if upload.kind == "remote" else f"{self.uploads}/{upload.stored_name}")
+
+    def for_yarn(self, location: str) -> str:
+        """YARN takes files only from the default file system, so under ViewFS it needs their path in the view."""
+        scheme, authority, path = split_url(location)
+        if self.site.mount_table is None or scheme == "viewfs":
+            return location
+        if in_view := self.site.mount_table.path_of(authority or split_url(self.site.home_fs)[1], path):
+            return in_view
+        raise InvalidError(
+            f"YARN takes files only from fs.defaultFS, {self.site.default_fs}, which has no link to {location}",
+            hint="use a folder that it links to, or have a link added to its mount table",
+        )
+
+    @property
+    def container_webhdfs(self) -> tuple[str, ...]:
+        return self.site.container_webhdfs or self.site.webhdfs
+
+    def store_settings(self, path: str, certificates_file: str) -> dict[str, Any]:
+        """How a program in a container reaches this folder on HDFS."""
+        store: dict[str, Any] = {"webhdfs": self.container_webhdfs, "path": path}
+        if not self.secure:
+            store["user"] = self.user
+        if self.certificates:
+            store["ca"] = certificates_file
+        return store
 
     @cached_property
     def certificates(self) -> tuple[str, bytes] | None:
         """The stored name and the content of the CA bundle, if the agent needs it to reach the record."""
-        if not (self.site.ca_bundle and any(url.startswith("https:") for url in self.site.webhdfs)):
+        if not (self.site.ca_bundle and any(url.startswith("https:") for url in self.container_webhdfs)):
             return None
+        bundle = Path(self.site.ca_bundle)
         try:
-            content = Path(self.site.ca_bundle).read_bytes()
+            # OpenSSL finds the certificates of a folder under names such as 5ed36f99.0.
+            files = sorted(bundle.glob("????????.[0-9]")) if bundle.is_dir() else [bundle]
+            content = b"\n".join(file.read_bytes() for file in files)
         except OSError as error:
             raise CredentialsError(
-                f"cannot read ca_bundle {self.site.ca_bundle}: {error.strerror}", hint="name a PEM file"
+                f"cannot read the CA bundle {bundle}: {error.strerror}", hint="set ca_bundle to a PEM file"
             ) from None
         return f"{hashlib.sha256(content).hexdigest()}.pem", content
 

@@ -24,6 +24,7 @@ from yarnsubmit.targets.abilities import (
     SupportsVolumes,
 )
 from yarnsubmit.targets.base import NativeName, NotLaunched, Target
+from yarnsubmit.targets.doctor import Check, ExaminesTrial
 from yarnsubmit.targets.yarn.paths import HdfsPaths, scratch_layout
 from yarnsubmit.targets.yarn.profile import YarnProfile
 from yarnsubmit.volumes.layout import own_mounts
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from yarnsubmit.model.base import Json
     from yarnsubmit.model.plan import Destination, Plan, Step, YarnfilePlan
     from yarnsubmit.planning.packager import Packager
-    from yarnsubmit.targets.doctor import Check
     from yarnsubmit.targets.yarn.launch.posting import Posting
     from yarnsubmit.targets.yarn.launch.uploads import Uploads
     from yarnsubmit.targets.yarn.status.monitor import Monitor
@@ -46,7 +46,9 @@ if TYPE_CHECKING:
     from yarnsubmit.yarnfile.services import Services
 
 
-class YarnTarget(Target, SupportsArtifacts, SupportsDoctor, SupportsHdfs, SupportsServices, SupportsVolumes):
+class YarnTarget(
+    Target, ExaminesTrial, SupportsArtifacts, SupportsDoctor, SupportsHdfs, SupportsServices, SupportsVolumes
+):
     profile: YarnProfile
 
     def __init__(self, profile: YarnProfile, context: Context) -> None:
@@ -96,7 +98,8 @@ class YarnTarget(Target, SupportsArtifacts, SupportsDoctor, SupportsHdfs, Suppor
             admission.check_runs_without_hdfs(plan, self._site)
             warning = "there is no `webhdfs`, so this run has no record and YARN may forget its outcome"
             self.context.observer.warn_once("record", warning)
-        admission.admit(plan, self._hadoop, lambda: self._paths)
+        self._check_secrets_are_here(plan)
+        admission.admit(plan, self._hadoop, lambda: self._paths, self.context.observer)
         self._require_created_volumes(plan)
         self._check_hdfs_destinations(plan)
 
@@ -128,7 +131,13 @@ class YarnTarget(Target, SupportsArtifacts, SupportsDoctor, SupportsHdfs, Suppor
 
     def observe(self, run: Run) -> Observation:
         if app_id := run.native_id or self._posting(run).find():
-            return self._monitor(run, app_id).observe(run)
+            from yarnsubmit.targets.yarn.status.queue_rules import overruled_settings
+
+            monitor = self._monitor(run, app_id)
+            seen = monitor.observe(run)
+            for setting, warning in overruled_settings(run, monitor.watch.app):
+                self.context.observer.insist(f"{setting} of {run.name}", warning)
+            return seen
         if isinstance(run, UnrecordedRun):
             reason = "it is saved, and was never started"
             return Observation(state="stopped", final=True, cause=Cause.STOPPED, reason=reason)
@@ -189,6 +198,13 @@ class YarnTarget(Target, SupportsArtifacts, SupportsDoctor, SupportsHdfs, Suppor
         if destination.volume:
             return marker_on_volume(self.volumes, step, destination)
         return marker_on_hdfs(self._hadoop.hdfs, destination)
+
+    def _check_secrets_are_here(self, plan: Plan) -> None:
+        from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
+
+        if self._hadoop.hdfs and self._site.home_fs:
+            for source in {source for _, role in plan.roles() for source in role.secrets.values()}:
+                HdfsFolders(self._hadoop.hdfs, self._site, self.context.observer).require_this_cluster(source)
 
     def _check_hdfs_destinations(self, plan: Plan) -> None:
         for destination in (each for step in plan.steps for each in step.destinations if not each.volume):
@@ -253,7 +269,12 @@ class YarnTarget(Target, SupportsArtifacts, SupportsDoctor, SupportsHdfs, Suppor
     def doctor(self, plan: Plan | None) -> Iterable[Check]:
         from yarnsubmit.targets.yarn.doctor import Doctor
 
-        return Doctor(self.profile, lambda: self._hadoop, plan).checks()
+        return Doctor(self.profile, lambda: self._hadoop, plan, self.context.environ).checks()
+
+    def after_trial(self, run: Run, seen: Observation) -> Iterable[Check]:
+        from yarnsubmit.targets.yarn.trial import trial_checks
+
+        return trial_checks(run, seen, self._monitor(run, run.native_id).watch) if run.native_id else ()
 
     # The parts, each made when it is first needed.
 

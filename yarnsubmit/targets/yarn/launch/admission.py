@@ -6,18 +6,24 @@ import json
 from collections.abc import Callable
 
 from yarnsubmit.clients.hadoop.connection import Hadoop
+from yarnsubmit.clients.hadoop.mount_table import split_url
 from yarnsubmit.clients.hadoop.site import Site
-from yarnsubmit.errors import InvalidError, RefusedError
+from yarnsubmit.context import Observer
+from yarnsubmit.errors import InvalidError, RefusedError, UnreachableError
 from yarnsubmit.loading.report import name_hint
 from yarnsubmit.model.plan import Plan, Role, YarnfilePlan
 from yarnsubmit.model.scalars import quoted
-from yarnsubmit.model.units import format_size
+from yarnsubmit.model.units import format_duration, format_size
 from yarnsubmit.model.web_addresses import hdfs_path
+from yarnsubmit.planning.launch import inputs
 from yarnsubmit.targets.yarn.launch.nodes import Nodes
 from yarnsubmit.targets.yarn.paths import HdfsPaths
 from yarnsubmit.targets.yarn.spec.documents import service_document
 from yarnsubmit.yarnfile.lint.refusals import MAX_OLD_SPEC
 from yarnsubmit.yarnfile.models import GPU
+from yarnsubmit.yarnfile.reading import parts
+
+_SET_KERBEROS = "set `kerberos: {principal: USER/_HOST@REALM, keytab: file:///PATH}` in the profile"
 
 
 def check_runs_without_hdfs(plan: Plan, site: Site) -> None:
@@ -38,16 +44,67 @@ def check_runs_without_hdfs(plan: Plan, site: Site) -> None:
     )
 
 
-def admit(plan: Plan, hadoop: Hadoop, paths: Callable[[], HdfsPaths]) -> None:
+def admit(plan: Plan, hadoop: Hadoop, paths: Callable[[], HdfsPaths], observer: Observer) -> None:
+    nodes = Nodes(hadoop.rm)
     if isinstance(plan, YarnfilePlan):
         _check_is_not_saved_only(plan)
         _check_roles(plan, hadoop)
+        _check_can_be_watched(plan, hadoop)
+        if any(part.constraints() for part in parts(plan.yarnfile)):
+            nodes.require_constraints()
     else:
+        if plan.needs_agent or any(inputs(role) for _, role in plan.roles()):
+            check_default_file_system(hadoop.site)
         _check_roles(plan, hadoop)
-        nodes = Nodes(hadoop.rm)
+        if plan.needs_agent:
+            check_containers_reach_hdfs(hadoop)
         for step in plan.steps:
             nodes.admit(step)
+        _warn_of_expiring_tokens(plan, hadoop, observer)
     _check_limits_of_old_hadoop(plan, hadoop, paths())
+
+
+def check_default_file_system(site: Site) -> None:
+    if split_url(site.default_fs)[0] not in ("", "hdfs", "webhdfs", "swebhdfs", "viewfs"):
+        raise RefusedError(
+            f"YARN gives a container files only from fs.defaultFS, which is {site.default_fs}, and ours are on HDFS",
+            hint="use a cluster whose default file system is HDFS or ViewFS; here, only a Yarnfile or a job of one "
+            "replica with nothing to upload can run",
+        )
+
+
+def check_containers_reach_hdfs(hadoop: Hadoop) -> None:
+    if not hadoop.containers_can_use_webhdfs():
+        raise RefusedError(
+            f"the job's containers need HDFS, and cannot log in to the gateway {hadoop.site.webhdfs[0]}",
+            hint="set `container_webhdfs` in the profile to the NameNodes' own web addresses",
+        )
+
+
+def _check_can_be_watched(plan: YarnfilePlan, hadoop: Hadoop) -> None:
+    """Without a principal the Services API cannot reach the master, and only that says when a service is stable."""
+    policies = [component.get("restart_policy") for component in plan.yarnfile["components"]]
+    if {None, "ALWAYS"} & set(policies) and not plan.steps[0].principal and hadoop.secure():
+        raise InvalidError(
+            "this cluster uses Kerberos, and cannot report on a service without a principal if it never ends",
+            hint=_SET_KERBEROS,
+        )
+
+
+def _warn_of_expiring_tokens(plan: Plan, hadoop: Hadoop, observer: Observer) -> None:
+    lifetime = hadoop.site.token_lifetime
+    long = [step for step in plan.steps if (step.timeout or lifetime + 1) > lifetime]
+    if not (exposed := [step for step in long if step.needs_agent or not step.principal]) or not hadoop.secure():
+        return
+    if all(str(step.keytab).startswith("file:") for step in exposed):
+        effect = "it can reach HDFS only if its containers have curl and can read the service's keytab"
+    else:
+        effect = "it cannot reach HDFS, and its artifacts and logs may be lost"
+    observer.warn_once(
+        "tokens",
+        f"the job may outlive its HDFS token, which ends after {format_duration(lifetime)}; from then on {effect}. "
+        "A `timeout` within that limit rules this out",
+    )
 
 
 def _check_is_not_saved_only(plan: YarnfilePlan) -> None:
@@ -81,10 +138,11 @@ def _check_limits_of_old_hadoop(plan: Plan, hadoop: Hadoop, paths: HdfsPaths) ->
 
 
 def check_principal(principal: str | None, keytab: str | None, hadoop: Hadoop) -> None:
-    if hadoop.secure() and not ("/" in (principal or "") and keytab):
+    """A service needs no principal. It then runs on the submitter's delegation tokens."""
+    if (principal or keytab) and not ("/" in (principal or "") and keytab) and hadoop.secure():
         raise InvalidError(
-            "this cluster uses Kerberos, and cannot report on a service without a principal that has a host part",
-            hint="set `kerberos: {principal: USER/_HOST@REALM, keytab: file:///PATH}` in the profile",
+            "a service's principal needs a host part and a keytab on this cluster, which uses Kerberos",
+            hint=f"leave both out, or {_SET_KERBEROS}",
         )
     if hadoop.hdfs and keytab and keytab.startswith("hdfs:") and not hadoop.hdfs.stat(hdfs_path(keytab)):
         raise RefusedError(f"the service's keytab {keytab} does not exist", hint="correct `kerberos.keytab`")
@@ -100,6 +158,12 @@ def _check_size(role: Role, maximum: dict[str, int]) -> None:
             raise RefusedError(
                 f"{role.name} asks for {quoted(resource)}, a resource that this cluster does not count",
                 hint=_unknown_resource_hint(resource, maximum),
+            )
+        if not maximum[resource]:  # the maximum counts only the nodes that are up
+            what = "GPUs" if resource == GPU else resource
+            raise UnreachableError(
+                f"{role.name} asks for {what}, and no node with {what} is up",
+                hint="try again when one is back; if there never was one, ask an administrator",
             )
         if amount > maximum[resource]:
             format_amount = format_size if resource == "memory-mb" else str
@@ -122,7 +186,7 @@ def _check_remote_files(role: Role, hadoop: Hadoop) -> None:
     if hadoop.hdfs is None:
         return  # the ResourceManager checks that they exist
     sources = [upload.source for upload in role.uploads if upload.kind == "remote" and not upload.is_hdfs_folder]
-    for source in sources:
+    for source in (each for each in sources if not each.startswith("viewfs:")):  # those are on another HDFS
         if (hadoop.hdfs.stat(hdfs_path(source)) or {}).get("type") != "FILE":
             raise RefusedError(f"there is no file {source} on this cluster's HDFS", hint="check the path")
     for variable, source in role.secrets.items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from yarnsubmit.clients.hadoop.mount_table import split_url
 from yarnsubmit.clients.hadoop.urls import origin_of, same_host
 from yarnsubmit.errors import RefusedError
 from yarnsubmit.model.web_addresses import hdfs_path
@@ -29,6 +30,13 @@ class HdfsFolders:
         def marked(file: Upload) -> Upload:
             if file.kind != "remote":
                 return file
+            if file.source.startswith("viewfs:"):
+                behind_view = self._behind_view(file.source)
+                if not file.is_hdfs_folder and not self._is_on_this_cluster(behind_view):
+                    return file  # YARN can fetch it through the view, and checks that it exists
+                file = file.model_copy(update={"source": behind_view})
+            if self.site.home_fs:
+                self.require_this_cluster(file.source)
             if not file.is_hdfs_folder:
                 found = self.hdfs.stat(hdfs_path(file.source))
                 if found is None:
@@ -64,20 +72,35 @@ class HdfsFolders:
 
     def require_this_cluster(self, url: str) -> None:
         """WebHDFS ignores the URL's host, so it would give us this cluster's folder of the same path."""
-        host = _host_of(url)
-        default = _host_of(self.site.default_fs)
-        known = [default, *(origin.host for origin in map(origin_of, self.site.webhdfs) if origin)]
-        if not host or any(each and same_host(host, each) for each in known):
+        if self._is_on_this_cluster(url):
             return
         on_this_cluster = f"hdfs://{hdfs_path(url)}"
-        if default:
+        if split_url(self.site.home_fs)[0] in ("hdfs", "webhdfs", "swebhdfs") and _host_of(self.site.home_fs):
             raise RefusedError(
-                f"{url} is not on this cluster's HDFS, which is {self.site.default_fs}",
-                hint=f"copy the folder here; if it is here already, write {on_this_cluster}",
+                f"{url} is not on this cluster's HDFS, which is {self.site.home_fs}",
+                hint=f"copy it here; if it is here already, write {on_this_cluster}",
             )
         self.observer.warn_once(
             url, f"{url} is read from this cluster's HDFS; to confirm that, write {on_this_cluster}"
         )
+
+    def _is_on_this_cluster(self, url: str) -> bool:
+        host = _host_of(url)
+        web_addresses = map(origin_of, (*self.site.webhdfs, *self.site.container_webhdfs))
+        known = [_host_of(self.site.home_fs), *(origin.host for origin in web_addresses if origin)]
+        return not host or any(each and same_host(host, each) for each in known)
+
+    def _behind_view(self, url: str) -> str:
+        if self.site.mount_table is None:
+            raise RefusedError(
+                f"{url} cannot be used, since fs.defaultFS is {self.site.default_fs or 'not known'}",
+                hint="write its hdfs:// URL, or point HADOOP_CONF_DIR to the configuration with the mount table",
+            )
+        if (resolved := self.site.mount_table.resolve(url)) is None:
+            raise RefusedError(
+                f"the mount table of {self.site.default_fs} has no link for {url}", hint="check the path"
+            )
+        return resolved
 
 
 def _host_of(url: str) -> str:

@@ -35,9 +35,17 @@ class Nodes:
             )
         for role in step.roles:
             if role.placement:
+                self.require_constraints()
                 self._check_version(role.placement)
             if (role.placement or role.request.gpus) and not sets_placement(step.overrides):
                 self._check_role(role, step.queue)
+
+    def require_constraints(self) -> None:
+        if self._scheduler.get("type") == "fairScheduler":
+            raise RefusedError(
+                "this cluster's FairScheduler ignores placement constraints, so the job would wait forever",
+                hint="remove them, or map the labels in the profile's `nodes` to queues",
+            )
 
     def _check_version(self, placement: Placement) -> None:
         if not placement.one_per_node and not has_affinity(version := self._rm.version()):
@@ -80,7 +88,12 @@ class Nodes:
             raise RefusedError(
                 f"{role.name} needs the partition {quoted(partition)}, which this cluster lacks", hint=hint
             )
-        if queue and not {"*", partition} & set(_texts(queue.get("nodeLabels"))):
+        if self._queues and not any(_may_use(each, partition) for each in self._queues):
+            raise RefusedError(
+                f"{role.name} needs the partition {partition}, which no queue may use",
+                hint="have it added to a queue's accessible-node-labels",
+            )
+        if queue and not _may_use(queue, partition):
             raise RefusedError(
                 f"the queue {queue.get('queueName')} may not use the partition {partition}",
                 hint="name another with --queue",
@@ -109,7 +122,11 @@ class Nodes:
 
     @cached_property
     def _queues(self) -> list[Json]:
-        return list(_leaves(self._rm.scheduler()))
+        return list(leaf_queues(self._scheduler))
+
+    @cached_property
+    def _scheduler(self) -> Json:
+        return self._rm.scheduler()
 
     @cached_property
     def _partitions(self) -> dict[str, bool]:
@@ -125,12 +142,16 @@ class Nodes:
         return [node for node in self._rm.nodes() if node.get("state") not in _GONE]
 
 
-def _leaves(queue: Json) -> Iterator[Json]:
+def leaf_queues(queue: Json) -> Iterator[Json]:
     for child in rows(queue, "queues", "queue"):
         if rows(child, "queues", "queue"):
-            yield from _leaves(child)
+            yield from leaf_queues(child)
         else:
             yield child
+
+
+def _may_use(queue: Json, partition: str) -> bool:
+    return bool({"*", partition} & set(_texts(queue.get("nodeLabels"))))
 
 
 def _partition_of(queue: Json) -> str:

@@ -18,6 +18,7 @@ class Evidence(NamedTuple):
     containers: Mapping[str, Container]  # the latest container of each replica
     script_ran: Mapping[str, bool]  # by container id, for those whose logs were checked for YARN's launch script
     awaits_logs: bool  # a log that we need cannot be read yet, but should come
+    archived_at: float | None = None  # when the logs of a forgotten application were aggregated
 
     @property
     def ended(self) -> bool:

@@ -8,8 +8,9 @@ from yarnsubmit.clients.hadoop.application import Application, Ending
 from yarnsubmit.clients.hadoop.containers import Container, ExitStatus, one_line
 from yarnsubmit.model.plan import Role, Step
 from yarnsubmit.model.status import Cause, State
-from yarnsubmit.model.units import format_size
+from yarnsubmit.model.units import format_duration, format_size
 from yarnsubmit.targets.outcome import timeout_reason
+from yarnsubmit.targets.yarn.status.queue_rules import queue_limit
 
 
 class Failure(NamedTuple):
@@ -63,6 +64,8 @@ def application_end(app: Application, step: Step) -> ApplicationEnd | None:
     match app.ending:
         case Ending.LIFETIME_OVER:
             reason = timeout_reason(step) if step.timeout else "its lifetime is over"
+            if step.timeout and (limit := queue_limit(app, step)):
+                reason = f"timed out after {format_duration(limit)}, which is the limit of the queue {app.queue}"
             return ApplicationEnd("failed", Cause.TIMEOUT, reason)
         case Ending.STOPPED:
             return ApplicationEnd("stopped", Cause.STOPPED, one_line(app.message) or "it was killed")

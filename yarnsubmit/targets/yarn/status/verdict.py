@@ -90,7 +90,18 @@ class Verdict(ABC):
 
     @property
     def _application_end(self) -> ApplicationEnd | None:
-        return reasons.application_end(self.evidence.app, self.run.step) if self.evidence.app else None
+        if self.evidence.app:
+            return reasons.application_end(self.evidence.app, self.run.step)
+        if self._was_cut_off_at_timeout():
+            return ApplicationEnd("failed", Cause.TIMEOUT, outcome.timeout_reason(self.run.step))
+        return None
+
+    def _was_cut_off_at_timeout(self) -> bool:
+        """All that is left of a forgotten timeout is a master's log with no verdict, aggregated after that time."""
+        log, archived_at, timeout = self.evidence.log, self.evidence.archived_at, self.run.step.timeout
+        if not (timeout and archived_at and log.has_text) or log.final:
+            return False
+        return archived_at >= self.run.attempt.created + timeout
 
     def _role(self, replica: str) -> Role | None:
         return self.run.step.role(replica.rpartition("-")[0])

@@ -33,10 +33,12 @@ class Watch:
     log_error: LogsUnavailable | None = None  # why the last refresh could not read the master's log
     awaits_logs: bool = False
     _serving: bool = False
+    _wanted: int | None = None  # how many containers the service asks for, if the Services API says
     _listed: dict[str, Container] = field(default_factory=dict)  # as the Services API lists them
     _master: ContainerRef | None = None
     _offsets: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_MASTER_LOGS, 0))
     _ended_at: float | None = None
+    _archived_at: float | None = None
     _script_ran: dict[str, bool] = field(default_factory=dict)
 
     def evidence(self) -> Evidence:
@@ -55,6 +57,7 @@ class Watch:
             containers=containers,
             script_ran=dict(self._script_ran),
             awaits_logs=self.awaits_logs,
+            archived_at=self._archived_at,
         )
 
     @property
@@ -104,10 +107,16 @@ class Watch:
         all_ended = bool(self.containers) and not running  # the master is about to log its verdict
         has_changed = self.service_state is None or running != app.running_containers
         if not (force or has_changed or all_ended or self._lacks_an_exit_status()):
+            # Only the log shows a request that the scheduler refuses, or a launch that fails inside the master.
+            if self._may_get_more_containers():
+                self._read_master_log()
             return
         has_service = self._read_service()
-        if not has_service or not self._listed or all_ended or self._lacks_an_exit_status():
+        if not has_service or self._may_get_more_containers() or all_ended or self._lacks_an_exit_status():
             self._read_master_log()
+
+    def _may_get_more_containers(self) -> bool:
+        return self.hadoop.logs.live and (self._wanted is None or len(self.containers) < self._wanted)
 
     def _lacks_an_exit_status(self) -> bool:
         return any(each.state != "running" and each.exit_status is None for each in self.containers.values())
@@ -124,6 +133,7 @@ class Watch:
             return False
         self.service_state = str(service.get("state"))
         self._serving = self.service_state == "STABLE" and _never_ends(components)
+        self._wanted = sum(int(component.get("number_of_containers") or 0) for component in components)
         for container in self._listed.values():  # those that are not listed again have gone
             container.state = "ended"
         rows = [row for component in components for row in component.get("containers") or ()]
@@ -136,7 +146,9 @@ class Watch:
     def _read_master_log(self) -> None:
         if (master := self._find_master()) is None:
             return
-        if master != self._master:  # YARN has started a new master, with a new log
+        if (
+            self._master is None or master.container_id != self._master.container_id
+        ):  # YARN has started a new master, with a new log
             self._master = master
             self.log = MasterLog()
             self._offsets = dict.fromkeys(_MASTER_LOGS, 0)
@@ -154,10 +166,19 @@ class Watch:
 
     def _find_master(self) -> ContainerRef | None:
         if self.app is None:  # the ResourceManager has forgotten it, but its logs may have been aggregated
+            if archived := self.hadoop.logs.archived_master(self.app_id):
+                master, self._archived_at = archived
+                return master
             return self._master or ContainerRef(self.app_id, first_master_container(self.app_id))
-        if self.app.master_container is None:
-            return None
-        return ContainerRef(self.app_id, self.app.master_container, node_http=self.app.master_address)
+        if self.app.master_container:
+            return ContainerRef(self.app_id, self.app.master_container, node_http=self.app.master_address)
+        # Knox removes the master's container from the application's report.
+        if attempts := [each for each in self.hadoop.rm.attempts(self.app_id) if each.get("containerId")]:
+            latest = attempts[-1]
+            return ContainerRef(
+                self.app_id, str(latest["containerId"]), node_http=latest.get("nodeHttpAddress") or None
+            )
+        return None
 
     def _wait_if_worthwhile(self, error: LogsUnavailable) -> None:
         if self.app is None or not error.later:

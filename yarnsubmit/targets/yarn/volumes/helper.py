@@ -23,7 +23,11 @@ from yarnsubmit.model.units import format_duration
 from yarnsubmit.planning.agent_archive import volume_helper_archive
 from yarnsubmit.records.runs import TransientRecords
 from yarnsubmit.targets.base import NotLaunched
-from yarnsubmit.targets.yarn.launch.admission import check_principal
+from yarnsubmit.targets.yarn.launch.admission import (
+    check_containers_reach_hdfs,
+    check_default_file_system,
+    check_principal,
+)
 from yarnsubmit.targets.yarn.launch.posting import Posting
 from yarnsubmit.targets.yarn.paths import HELPER_PREFIX, HdfsPaths
 from yarnsubmit.targets.yarn.spec.checks import unmountable
@@ -89,6 +93,8 @@ class HelperJob:
 
     def _start(self) -> None:
         check_principal(self._run.step.principal, self._run.step.keytab, self.hadoop)
+        check_default_file_system(self.hadoop.site)
+        check_containers_reach_hdfs(self.hadoop)
         self.hdfs.mkdirs(self._folder)
         for name, content in (self._files | {REQUEST_FILE: json.dumps(self.request).encode()}).items():
             self.hdfs.create_once(f"{self._folder}/{name}", content)
@@ -222,11 +228,7 @@ class HelperJob:
         root = self.request["root"]
         if profile.helper_image and (character := unmountable(root)):
             raise RefusedError(f"YARN cannot mount {root}, which holds {character}", hint="use another folder")
-        store: Json = {"webhdfs": self.paths.site.webhdfs, "path": self._folder}
-        if not self.paths.secure:
-            store["user"] = self.paths.user
-        if self.paths.certificates:
-            store["ca"] = _CERTIFICATES
+        store = self.paths.store_settings(self._folder, _CERTIFICATES)
         return Role(
             name="helper",
             image=profile.helper_image,

@@ -1,0 +1,39 @@
+"""Verdicts at sites with a gateway, a forgetful ResourceManager or limits on queues, on edited recordings."""
+
+from datetime import datetime, timezone
+
+import pytest
+
+from tests.verdicts.yarn.moments import recorded
+from tests.verdicts.yarn.replay import replay
+
+
+def verdict(moment):
+    observation, _ = replay(moment)
+    return observation["state"], observation["reason"]
+
+
+def test_a_master_that_knox_leaves_out_is_found_among_the_attempts():
+    moment = recorded("memory_kill_answered_with_0")
+    attempts = ({"id": 1, "containerId": moment.app["amContainerLogs"].split("/")[-2], "nodeHttpAddress": ""},)
+    state, reason = verdict(moment.with_app(amContainerLogs="", amHostHttpAddress="").edited(attempts=attempts))
+    assert state == "failed" and "was killed for using more than its 256Mi" in reason
+
+
+@pytest.mark.parametrize(("seconds_after_timeout", "state"), [(2, "failed"), (-2, "unknown")])
+def test_a_forgotten_job_has_timed_out_only_if_its_logs_end_after_its_timeout(seconds_after_timeout, state):
+    moment = recorded("timeout")
+    attempt = moment.record["1.attempt.json"]
+    due = attempt["created"] + attempt["plan"]["steps"][0]["timeout"]
+    assert verdict(moment.forgotten().edited(archived_at=due + seconds_after_timeout))[0] == state
+
+
+def test_a_forgotten_success_is_no_timeout_however_late_its_logs_were_aggregated():
+    assert verdict(recorded("success").forgotten().edited(archived_at=2e9)) == ("succeeded", None)
+
+
+def test_a_lifetime_that_the_queue_has_shortened_is_named():
+    moment = recorded("timeout").with_app(startedTime=1e12, queue="root.ml")
+    expiry = datetime.fromtimestamp(1e9 + 5, timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.000%z")
+    moment = moment.with_app(timeouts={"timeout": [{"type": "LIFETIME", "expiryTime": expiry}]})
+    assert verdict(moment) == ("failed", "timed out after 5s, which is the limit of the queue root.ml")
