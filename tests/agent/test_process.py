@@ -25,7 +25,7 @@ def test_arguments_and_environment_arrive_byte_for_byte(make_job, locale):
     argv = ["cat", "/proc/self/environ", awkward]
     (job.folder / awkward).write_text("END")
     assert job.start("worker-0", argv=argv, env=env, store={"folder": str(folder)}).wait() == 0
-    expected = {**job.env, "YARNSUBMIT_ROLE": "worker", "YARNSUBMIT_INDEX": "0", **env}
+    expected = {**job.env, "YARNSUBMIT_ROLE": "worker", "YARNSUBMIT_INDEX": "0", **env, "YARNSUBMIT_RESTART": "0"}
     entries = os.fsdecode((job.folder / "worker-0.out").read_bytes()).split("\0")
     assert entries == [*(f"{name}={value}" for name, value in expected.items()), "END"]
     assert (folder / "1.result.json").exists()

@@ -20,7 +20,9 @@ def test_healthy_job_is_silent_and_leaves_a_full_record(make_job):
     job = make_job({"worker": 2}).start_all("echo out; echo err >&2")
     assert job.wait() == {"worker-0": 0, "worker-1": 0}
     row = {"role": "worker", "state": "succeeded", "exit_code": 0, "node": "127.0.0.1"}
-    assert job.stored("result") == {
+    result = job.stored("result")
+    assert list(result.pop("usage")) == ["worker-0", "worker-1"]
+    assert result == {
         "version": 1,
         "state": "succeeded",
         "cause": None,

@@ -7,11 +7,24 @@ from typing import Any, Dict, List, Optional
 
 Json = Dict[str, Any]
 
+logged_bytes = 0  # Our own messages must not be taken for a sign that the command is alive.
+
 
 def log(text: str) -> None:
+    global logged_bytes  # noqa: PLW0603
     # This avoids sys.stderr, whose encoding depends on the image's locale.
     with contextlib.suppress(OSError):
-        os.write(2, f"yarnsubmit: {text}\n".encode("utf-8", "surrogateescape"))
+        written = os.write(2, f"yarnsubmit: {text}\n".encode("utf-8", "surrogateescape"))
+        logged_bytes += written
+
+
+def format_seconds(seconds: float) -> str:
+    """Write a duration as a job file would, as in `45s` or `1h30m`."""
+    rest, parts = round(seconds), []
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60), ("s", 1)):
+        count, rest = divmod(rest, length)
+        parts.append(f"{count}{unit}" if count else "")
+    return "".join(parts) or "0s"
 
 
 def native_path(path: str) -> str:
@@ -46,6 +59,8 @@ class Config:
         self.framework: Optional[str] = given.pop("framework", None)
         self.keep_variables: List[str] = given.pop("keep_variables", [])  # The job sets these in our place.
         self.gpus = int(given.pop("gpus", 0))
+        self.cpus = float(given.pop("cpus", 0))
+        self.memory_bytes = int(given.pop("memory", 0)) * 2**20
         self.outputs: List[str] = given.pop("outputs", [])
         self.tensorboard: Json = given.pop("tensorboard", {})
         self.hdfs_folders: Dict[str, str] = given.pop("hdfs_folders", {})  # by the name of the copy in $HOME
@@ -61,6 +76,14 @@ class Config:
         self.store_timeout = float(given.pop("store_timeout", 120))  # for retrying a write to the store
         self.kill_after = float(given.pop("kill_after", 3))  # between SIGTERM and SIGKILL
         self.linger = float(given.pop("linger", 0))  # see main._linger
+        self.stop_grace = float(given.pop("stop_grace", 0))
+        self.stop_seconds = self.stop_grace or self.kill_after
+        self.timeout = float(given.pop("timeout", 0))  # 0 leaves it to the cluster
+        self.idle_timeout = float(given.pop("idle_timeout", 0))
+        self.extend_pythonpath = bool(given.pop("extend_pythonpath", False))  # see probes/stacks.py
+        self.restarts: Json = given.pop("restarts", {})  # see recovery/policy.py
+        self.store_lease = float(given.pop("store_lease", 300))  # for which a job with restarts runs without the store
+        self.renewal_seconds = min(self.peer_timeout, self.store_lease) / 12  # between two requests for a lease
         if given:
             raise ValueError(f"unknown keys: {', '.join(sorted(given))}")
         if self.success not in ("lead", "all"):

@@ -1,7 +1,7 @@
 """The run's folder on HDFS."""
 
 import contextlib
-from typing import Iterator, Optional
+from typing import Dict, Iterator, Optional
 
 from .config import Json
 from .hdfs_errors import HdfsError, NoSpace, NotFound, Unavailable
@@ -10,6 +10,8 @@ from .webhdfs import LoginError, WebHdfs
 
 
 class WebHdfsStore(Store):
+    poll_seconds = 3.0
+
     def __init__(self, settings: Json, prefix: str, retry_for: float) -> None:
         super().__init__(prefix, retry_for)
         self.folder: str = settings["path"].rstrip("/")
@@ -22,6 +24,18 @@ class WebHdfsStore(Store):
         with self._store_errors(), contextlib.suppress(NotFound):
             return self.hdfs.read(f"{self.folder}/{name}")
         return None
+
+    def _list(self) -> Dict[str, float]:
+        with self._store_errors(), contextlib.suppress(NotFound):
+            return {file.name: file.modified / 1000 for file in self.hdfs.list(self.folder)}
+        raise FolderGone()
+
+    def _replace(self, temporary: str, name: str, data: bytes) -> None:
+        """The file is written in place, which takes the fewest requests. A reader may find it empty for a moment."""
+        with self._store_errors():
+            if self.hdfs.status(self.folder) is None:
+                raise FolderGone()
+            self.hdfs.create(f"{self.folder}/{name}", data, overwrite=True)
 
     def _create(self, temporary: str, name: str, data: bytes) -> bool:
         with self._store_errors():

@@ -11,14 +11,17 @@ import time
 import traceback
 from typing import List
 
-from . import process, result, tensorboard
+from . import process, result, tensorboard, wire
 from .artifacts.hooks import Hooks
 from .config import Config, log
 from .coordinator import Coordinator
 from .frameworks import FRAMEWORKS
 from .loop import Loop
-from .member import Member
+from .member import Member, Parts
 from .pod import PodStore
+from .probes import Probes
+from .probes.output import Output
+from .probes.stacks import Stacks
 from .store import FolderStore, Store, StoreError
 
 
@@ -58,12 +61,16 @@ def _read_config() -> Config:
 
 
 def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.ExitStack) -> int:
-    command = process.Command(config.kill_after)
+    output, stacks = Output(), Stacks(cleanup, config.extend_pythonpath)
+    cleanup.callback(output.drain)
+    presence = wire.reserve_port(config.host) if config.restarts else None  # The reaper must inherit it.
+    command = process.Command(config.kill_after, output.descriptors)
     cleanup.callback(command.kill_and_wait)
     side_tensorboard = None
     if config.is_lead and config.tensorboard.get("beside_lead"):
         side_tensorboard = process.Command(config.kill_after)
         cleanup.callback(side_tensorboard.kill_and_wait)
+    output.relay()
     process.prctl(process.PR_SET_CHILD_SUBREAPER, 1)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel then reaps our children, which PID 1 must see to.
 
@@ -71,45 +78,52 @@ def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.Exit
     logdir = tensorboard.log_folder(config)
     if logdir:
         variables["YARNSUBMIT_LOGDIR"] = logdir
-    output_file = ""
     if config.is_lead and config.outputs:
-        output_file = variables["YARNSUBMIT_OUTPUT"] = _make_output_file(cleanup)
+        variables["YARNSUBMIT_OUTPUT"] = _make_output_file(cleanup)
 
-    loop = Loop()
-    keeper = None
+    hooks = Hooks()
     if config.artifacts:
         from .artifacts.keeper import Keeper
 
-        keeper = Keeper(config)
-    hooks = keeper or Hooks()
-    member = Member(loop, config, store, argv, variables, command, side_tensorboard, hooks)
+        hooks = Keeper(config)
+    probes = Probes(config, command, output, stacks, hooks)
+    return serve(Parts(Loop(), config, store, argv, variables, command, side_tensorboard, hooks, probes, presence))
+
+
+def serve(parts: Parts) -> int:
+    """Play this replica's part in the attempt, and return the agent's exit code."""
+    config, store = parts.config, parts.store
+    member_class, coordinator_class = Member, Coordinator
+    if config.restarts:
+        from .recovery.coordinator import RestartingCoordinator
+        from .recovery.member import RestartingMember
+
+        member_class, coordinator_class = RestartingMember, RestartingCoordinator
+    member = member_class(parts)
     if config.is_lead:
-        coordinator = Coordinator(loop, config, store, output_file, hooks)
-        is_first_lead = coordinator.claim()
-        earlier_result = store.peek("result.json")
+        output_file = parts.variables.get("YARNSUBMIT_OUTPUT", "")
+        coordinator = coordinator_class(parts.loop, config, store, output_file, parts.artifacts)
+        earlier_result = coordinator.claim()
         if earlier_result:
             code = result.announce(earlier_result)
-            if earlier_result.get("cause") in result.EXTERNAL_CAUSES:
+            if earlier_result.get("cause") in result.EXTERNAL_CAUSES and not config.restarts:
                 _linger(config.linger)
             return code
-        if not is_first_lead:
-            log(f"{config.name} has already been started in another container; not running it again")
-            return 1
-        member.join(coordinator.open(), coordinator.key)
+        member.join(coordinator.open(), store.key)
     else:
         member.find_lead()
     if config.shared_packages:
-        from .package_relay import serve
+        from . import package_relay
 
-        serve(config, store.key)
+        package_relay.serve(config, store.key)
     if config.hdfs_folders:
         from .hdfs_copy import copy_inputs
 
         member.prepare(lambda: copy_inputs(config))
-    if keeper:
-        member.prepare(functools.partial(keeper.prepare, store.key))
-    code = loop.run()
-    if code and config.is_in_gang and member.peer_was_interrupted:
+    if config.artifacts and not config.restarts:  # With restarts, the lead says when to restore them.
+        member.prepare(functools.partial(parts.artifacts.prepare, store.key))
+    code = parts.loop.run()
+    if code and config.is_in_gang and member.peer_was_interrupted and not config.restarts:
         _linger(config.linger)
     return code
 
@@ -140,7 +154,7 @@ def _open_store(config: Config) -> Store:
     if "folder" in config.store:
         return FolderStore(config.store["folder"], config.prefix, config.store_timeout)
     if "pod" in config.store:
-        return PodStore(config.store)
+        return PodStore(config.store, config.prefix, config.is_lead, bool(config.restarts))
     from .hdfs_store import WebHdfsStore  # Imported late, because http.client is slow to import.
 
     return WebHdfsStore(config.store, config.prefix, config.store_timeout)

@@ -8,12 +8,13 @@ import signal
 import socket
 import sys
 import time
-from typing import Callable, Dict, List, Optional, Union
+from typing import Callable, Dict, List, NamedTuple, Optional, Union
 
 from . import frameworks, node_manager, result, tensorboard, wire
 from .artifacts.hooks import Hooks
 from .config import Config, Json, log
 from .loop import Loop
+from .probes import Probes
 from .process import ENDING_SIGNALS, FORWARDED_SIGNALS, Command
 from .result import Verdict
 from .store import Store, StoreError
@@ -21,31 +22,38 @@ from .wire import Link
 
 # About how often all members together poll the NameNode at first. They slow down as they wait.
 POLLS_PER_SECOND = 256
+MAX_SAMPLE_PAUSE = 10  # between two measurements of the usage
 
 # A search for the lead gives a connection to it, or the result of a job that is over, or nothing.
 SearchResult = Union[socket.socket, Json, None]
 
 
+class Parts(NamedTuple):
+    """What an agent works with."""
+
+    loop: Loop
+    config: Config
+    store: Store
+    argv: List[str]
+    variables: Dict[str, str]
+    command: Command
+    side_tensorboard: Optional[Command]
+    artifacts: Hooks
+    probes: Probes
+    presence: Optional[socket.socket]  # with restarts, a port that the reaper holds too; see `Leases.await_end`
+
+
 class Member:
-    def __init__(
-        self,
-        loop: Loop,
-        config: Config,
-        store: Store,
-        argv: List[str],
-        variables: Dict[str, str],
-        command: Command,
-        side_tensorboard: Optional[Command],
-        artifacts: Hooks,
-    ) -> None:
-        self._loop = loop
-        self._config = config
-        self._store = store
-        self._argv = argv
-        self._variables = variables
-        self._command = command
-        self._side_tensorboard = side_tensorboard
-        self._artifacts = artifacts
+    def __init__(self, parts: Parts) -> None:
+        self._loop = loop = parts.loop
+        self._config = config = parts.config
+        self._store = store = parts.store
+        self._argv = parts.argv
+        self._variables = parts.variables
+        self._command = command = parts.command
+        self._side_tensorboard = side_tensorboard = parts.side_tensorboard
+        self._artifacts = parts.artifacts
+        self._probes = parts.probes
         self._port_holder = wire.reserve_port(config.host)
 
         # What this member knows of each replica, in case it has to write the result.
@@ -68,6 +76,7 @@ class Member:
         self._verdict: Optional[Verdict] = None  # the lead's, or ours if we act in its place
         self._interruption: Optional[Verdict] = None  # set if this replica was signalled, or has lost its node
         self._preparations = 0  # that have not ended
+        self._is_measuring = False
         self._is_stopping = False
         self._is_leaving = False
 
@@ -92,17 +101,22 @@ class Member:
         """
 
         def on_end(failure: Optional[str]) -> None:
-            if self._is_stopping:
-                return
             if failure:
-                self._interrupt("start_failed", failure, signal.SIGTERM)
-                return
-            self._preparations -= 1
-            if not self._preparations:
-                self._report("ready")
+                self._on_preparation_failed(failure)
+            else:
+                self._preparations -= 1
+                self._on_prepared()
 
         self._preparations += 1
         self._loop.background(work, on_end)
+
+    def _on_prepared(self) -> None:
+        if not self._preparations and not self._is_stopping:
+            self._report("ready")
+
+    def _on_preparation_failed(self, failure: str) -> None:
+        if not self._is_stopping:
+            self._interrupt("start_failed", failure, signal.SIGTERM)
 
     # Finding the lead
 
@@ -123,12 +137,7 @@ class Member:
             self._store_error = None
         except StoreError as error:
             self._store_error = error
-        if not self._lead:
-            return None
-        try:
-            return socket.create_connection((self._lead["host"], self._lead["port"]), timeout=10)
-        except OSError:
-            return None
+        return wire.connect(self._lead["host"], self._lead["port"]) if self._lead else None
 
     def _on_search_result(self, found: SearchResult) -> None:
         config = self._config
@@ -167,14 +176,13 @@ class Member:
             if message["kind"] == "challenge":
                 identity = {"name": config.name, "node": config.host, "port": self._port_holder.getsockname()[1]}
                 proof = wire.proof(key, "member", message.get("nonce"), *identity.values())
-                link.send("hello", proof=proof, nonce=nonce, is_preparing=self._preparations > 0, **identity)
+                link.send("hello", proof=proof, nonce=nonce, **identity, **self._hello())
                 self._has_sent_hello = True
             elif not wire.proves(message, key, "lead", nonce):  # Another program may have the lead's port by now.
                 link.drop()
             elif message["is_repeat"]:
-                log(f"{config.name} has already been started in another container; not running it again")
                 link.close()
-                self._loop.finish(0)
+                self._on_refused()
             else:
                 self._on_registered(link)
 
@@ -184,6 +192,13 @@ class Member:
 
         link = self._link = Link(self._loop, sock, on_handshake, on_lost)
         link.keep_alive(config.peer_timeout)
+
+    def _hello(self) -> Json:
+        return {"is_preparing": self._preparations > 0}
+
+    def _on_refused(self) -> None:
+        log(f"{self._config.name} has already been started in another container; not running it again")
+        self._loop.finish(0)
 
     def _on_registered(self, link: Link) -> None:
         self._is_registered = True
@@ -211,13 +226,24 @@ class Member:
     def _on_message(self, message: Json) -> None:
         kind = message["kind"]
         if kind == "start" and not self._is_stopping:
-            self._start(message["peers"])
+            self._start(message)
         elif kind == "verdict":
             self._on_verdict(Verdict(*message["verdict"]), message["exit_code"])
         elif kind == "stop":
-            self._stop()
+            self._stop(seconds=message["seconds"])
+        elif kind == "question":
+            self._answer(message["question"], message["number"])
         elif kind == "release" and self._link:
             self._on_release(self._link)
+
+    def _answer(self, question: str, number: int) -> None:
+        link = self._link
+
+        def send(answer: object) -> None:
+            if link:
+                link.send("answer", number=number, answer=answer)
+
+        self._loop.background(lambda: self._probes.answer(question), send)
 
     def _on_verdict(self, verdict: Verdict, culprit_exit_code: Optional[int]) -> None:
         self._verdict = verdict
@@ -237,8 +263,8 @@ class Member:
         else:
             self._loop.finish(0)
 
-    def _start(self, peers: frameworks.Peers) -> None:
-        config = self._config
+    def _start(self, message: Json) -> None:
+        config, peers = self._config, message["peers"]
         for name, node, _ in peers:
             self._replicas[name].node = node
         self._own.state = "unknown"
@@ -247,18 +273,42 @@ class Member:
         if config.role == "tensorboard":
             tensorboard.serve(self._loop, config, self._store, self._command, self._argv, self._variables)
         else:
-            self._command.start(self._argv, {**self._variables, **frameworks.variables(config, peers)})
+            variables = {**self._variables, **self._probes.variables(), **frameworks.variables(config, peers)}
+            self._command.start(self._argv, dict(variables, YARNSUBMIT_RESTART=str(message["generation"])))
             self._artifacts.command_has_started(self._loop)
-        if self._side_tensorboard:
+        self._probes.command_has_started()
+        if not self._is_measuring:
+            self._is_measuring = True
+            self._measure_after(1)
+        if self._side_tensorboard and not self._side_tensorboard.is_started:
             argv = ["tensorboard", "--logdir", self._variables["YARNSUBMIT_LOGDIR"]]
             tensorboard.serve(self._loop, config, self._store, self._side_tensorboard, argv, {})
 
-    def _stop(self, number: int = signal.SIGTERM) -> None:
+    def _stop(self, number: int = signal.SIGTERM, seconds: Optional[float] = None) -> None:
+        seconds = self._config.stop_seconds if seconds is None else seconds
         self._is_stopping = True
-        self._artifacts.command_is_ending()
-        self._command.stop(number)
+        if seconds == self._config.stop_grace:
+            self._artifacts.grace_has_begun()
+        else:
+            self._artifacts.command_is_ending()
+        self._command.stop(number, seconds)
+        self._stop_side_tensorboard()
+
+    def _stop_side_tensorboard(self) -> None:
         if self._side_tensorboard:
-            self._side_tensorboard.stop()
+            self._side_tensorboard.stop(signal.SIGTERM, self._config.kill_after)
+
+    def _measure_after(self, pause: float) -> None:
+        def on_measured(usage: Optional[Json]) -> None:
+            self._report_usage(usage)
+            self._measure_after(min(2 * pause, MAX_SAMPLE_PAUSE))
+
+        self._loop.after(pause, lambda: self._loop.background(self._probes.usage, on_measured))
+
+    def _report_usage(self, usage: Optional[Json]) -> None:
+        if usage:
+            self._report("usage", usage=usage)
+            self._store.keep_usage(self._config.name, usage)
 
     # Events in this container
 
@@ -268,10 +318,22 @@ class Member:
         self._report("exited", code=code, was_stopped=self._is_stopping, at=self._command.exited_at)
 
     def _on_end(self) -> None:
+        link = self._link
+
+        def report(written: List[str]) -> None:
+            if link is self._link:
+                self._report("ended", written=written, was_clean=self._command.was_clean)
+            self._on_reported_end()
+
+        self._probes.command_has_ended()
+        self._report_usage(self._probes.usage())
         if self._artifacts.saves and self._command.is_started and not self._interruption:
-            self._loop.background(self._artifacts.written_files, lambda names: self._report("ended", written=names))
+            self._loop.background(self._artifacts.written_files, report)
         else:
-            self._report("ended")
+            report([])
+
+    def _on_reported_end(self) -> None:
+        """The lead says when we may exit."""
 
     def _on_signal(self, number: int) -> None:
         if number in ENDING_SIGNALS:  # A command that is already being stopped gets no second one.
@@ -298,7 +360,8 @@ class Member:
         self._artifacts.interrupt()
         # Tell the lead before signalling the command, so that it knows the cause before any peer can crash.
         self._report("interrupted", cause=cause, reason=self._interruption.reason)
-        self._stop(number)
+        # YARN may start a retry as soon as it has given up on our node, so then there is no time for a grace period.
+        self._stop(number, self._config.kill_after if cause == "lost" else None)
         if not self._has_sent_hello and not self._config.is_lead:
             self._finish_without_lead(self._interruption)
 
@@ -330,7 +393,7 @@ class Member:
         config = self._config
         if config.is_in_gang and self._command.is_started and len(config.gang) > 2:
             # Give the other members time to stop their commands. Writing in turn spares the NameNode.
-            time.sleep(config.kill_after + 0.5 + config.gang.index(config.name) * 0.03)
+            time.sleep(config.stop_seconds + 0.5 + config.gang.index(config.name) * 0.03)
         while not self._command.has_ended:
             time.sleep(0.02)
         try:

@@ -8,13 +8,16 @@ SIGKILL. No process starts a new session, so that YARN's memory accounting sees 
 import contextlib
 import errno
 import fcntl
+import functools
 import os
+import resource
 import signal
 import socket
 import subprocess
+import sys
 import time
 import traceback
-from typing import Callable, ClassVar, Dict, List, Optional, Tuple
+from typing import Callable, ClassVar, Dict, List, Optional, Set, Tuple
 
 from .config import Json, log
 from .loop import Loop
@@ -56,6 +59,13 @@ def original_environment() -> Dict[bytes, bytes]:
         return dict(os.environb)
 
 
+def process_status(pid: int) -> List[bytes]:
+    """The fields of /proc/PID/stat from the state on, or none if there is no such process."""
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
+        return file.read(4096).rpartition(b")")[2].split()
+    return []
+
+
 def _children_by_parent() -> Dict[int, List[Tuple[int, int]]]:
     """Map each process id to the id and the process group of each of its children."""
     children: Dict[int, List[Tuple[int, int]]] = {}
@@ -63,16 +73,16 @@ def _children_by_parent() -> Dict[int, List[Tuple[int, int]]]:
         if os.readlink("/proc/self") != str(os.getpid()):
             return {}  # This PID namespace has kept its parent's /proc, where the numbers mean other processes.
         for entry in os.listdir("/proc"):
-            with contextlib.suppress(OSError, ValueError), open(f"/proc/{int(entry)}/stat", "rb") as file:
-                _, parent, group = file.read().rpartition(b")")[2].split()[:3]
-                children.setdefault(int(parent), []).append((int(entry), int(group)))
+            status = process_status(int(entry)) if entry.isdecimal() else []
+            if status:
+                children.setdefault(int(status[1]), []).append((int(entry), int(status[2])))
     return children
 
 
-def descendants() -> List[int]:
-    """The ids of all processes below this one."""
+def descendants(ancestor: int = 0) -> List[int]:
+    """The ids of all processes below that one, or below this one."""
     children = _children_by_parent()
-    found = children.pop(os.getpid(), [])
+    found = children.pop(ancestor or os.getpid(), [])
     for pid, _ in found:
         found.extend(children.pop(pid, []))
     return [pid for pid, _ in found]
@@ -95,21 +105,28 @@ class Command:
 
     reapers: ClassVar[Dict[int, socket.socket]] = {}
 
-    def __init__(self, kill_after: float) -> None:
+    def __init__(self, kill_after: float, output: Tuple[int, int] = (1, 2)) -> None:
+        """`kill_after` is for the processes that the command leaves behind. `output` is its stdout and stderr."""
         self._socket, reapers_end = socket.socketpair()
-        self._reaper = os.fork()
-        if self._reaper == 0:
+        self.reaper = os.fork()
+        if self.reaper == 0:
             try:
                 for inherited in (self._socket, *self.reapers.values()):
                     inherited.close()
                 self.reapers.clear()
-                os._exit(Reaper(reapers_end, kill_after).loop.run())
+                os._exit(Reaper(reapers_end, kill_after, output).loop.run())
             except BaseException:
                 log(traceback.format_exc())
             finally:
                 os._exit(70)
         reapers_end.close()
-        self.reapers[self._reaper] = self._socket
+        self.reapers[self.reaper] = self._socket
+        self.has_reaper = True
+        self.peak_memory_bytes = 0  # of the largest single process that has ended
+        self._clear()
+
+    def _clear(self) -> None:
+        self.was_clean = False  # Its processes have ended by themselves, with the exit code 0.
         self.is_started = False
         self.has_exited = False
         self.has_ended = False  # Every process that the command started has exited too.
@@ -128,9 +145,18 @@ class Command:
     def forward_signal(self, number: int) -> None:
         self._link.send("signal", number=number)
 
-    def stop(self, number: int = signal.SIGTERM) -> None:
-        """Send this signal, and SIGKILL later. Only the first call counts."""
-        self._link.send("stop", number=number)
+    def stop(self, number: int, seconds: float) -> None:
+        """Send this signal, and SIGKILL after that time. A later call sends no signal, but can shorten the time."""
+        self._link.send("stop", number=number, seconds=seconds)
+
+    def kill_at(self, deadline: float) -> None:
+        """Have the reaper kill the command then, even if this process is stalled. A later call replaces the time."""
+        self._link.send("deadline", at=deadline)
+
+    def reset(self) -> None:
+        """Allow another start. The command must have ended, or not have been started."""
+        self._clear()
+        self._link.send("reset")
 
     def kill_and_wait(self) -> None:
         with contextlib.suppress(OSError):
@@ -146,11 +172,16 @@ class Command:
             self._on_exit(message["code"])
         else:
             self.has_ended = True
+            self.was_clean = message.get("was_clean", False)
+            self.peak_memory_bytes = message.get("peak_memory_bytes", 0)
             self._on_end()
 
     def _on_reaper_gone(self, _why: str) -> None:
-        del self.reapers[self._reaper]
-        if not self.has_ended:  # The reaper was killed, and its orphans are now our children.
+        del self.reapers[self.reaper]
+        self.has_reaper = False
+        if self.has_ended:
+            self._on_end()
+        else:  # The reaper was killed, and its orphans are now our children.
             if not self.has_exited:
                 self._on_message({"kind": "exited", "code": 128 + signal.SIGKILL})
             deadline = time.monotonic() + MAX_KILL_SECONDS
@@ -160,67 +191,119 @@ class Command:
 
 
 class Reaper:
-    """Runs in the forked process. It starts the command, signals it, and reports its end."""
+    """Runs in the forked process. It carries out the agent's orders, and exits once the agent has gone."""
 
-    def __init__(self, sock: socket.socket, kill_after: float) -> None:
+    def __init__(self, sock: socket.socket, kill_after: float, output: Tuple[int, int]) -> None:
         os.setpgid(0, 0)
         prctl(PR_SET_CHILD_SUBREAPER, 1)
         self.loop = Loop()
-        self._kill_after = kill_after
-        self._child: Optional[subprocess.Popen[bytes]] = None
-        self._is_stopping = False
-        self._link = Link(self.loop, sock, self._on_message, lambda _: self._kill())
+        self._link = Link(self.loop, sock, self._on_message, lambda _: self._execution.kill())
         self._link.trust()
-        self.loop.on_signal(signal.SIGCHLD, lambda _: self._reap())
+        self._new_execution = functools.partial(Execution, self.loop, self._link, kill_after, output)
+        self._execution = self._new_execution()
+        self.loop.on_signal(signal.SIGCHLD, lambda _: self._execution.on_child_signal())
         for number in FORWARDED_SIGNALS:  # They are caught, because the command would inherit SIG_IGN.
             self.loop.on_signal(number, lambda _: None)
 
     def _on_message(self, message: Json) -> None:
-        if message["kind"] == "signal":
-            self._signal_group(message["number"])
-        elif message["kind"] == "stop":
-            self._stop(message["number"])
-        elif not self._is_stopping:
-            self._start(message["argv"], message["variables"])
+        kind, execution = message["kind"], self._execution
+        if kind == "signal":
+            execution.signal_group(message["number"])
+        elif kind == "stop":
+            execution.stop(message["number"], message["seconds"])
+        elif kind == "deadline":
+            execution.kill_at(message["at"])
+        elif kind == "reset":
+            execution.is_over = True
+            self._execution = self._new_execution()
+        else:
+            execution.start(message["argv"], message["variables"])
 
-    def _start(self, argv: List[str], variables: Dict[str, str]) -> None:
+
+class Execution:
+    """One run of the command, inside the reaper."""
+
+    def __init__(self, loop: Loop, link: Link, kill_after: float, output: Tuple[int, int]) -> None:
+        self._loop = loop
+        self._link = link
+        self._kill_after = kill_after
+        self._output = output
+        self._child: Optional[subprocess.Popen[bytes]] = None
+        self._is_shell = False
+        self._deadline = float("inf")
+        self._is_stopping = False
+        self._status: Optional[int] = None  # how the command ended, unless that says nothing about its program
+        self._other_statuses: Set[int] = set()  # of the processes that have outlived it
+        self.is_over = False
+
+    def start(self, argv: List[str], variables: Dict[str, str]) -> None:
         def prepare() -> None:
             os.setpgid(0, 0)
             prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
+        if self._is_stopping or self.is_over:
+            return
+        if time.monotonic() >= self._deadline:
+            self._link.send("exited", code=128 + signal.SIGKILL)
+            self._end()
+            return
         environment = original_environment()
         environment.update({os.fsencode(name): os.fsencode(value) for name, value in variables.items()})
+        stdout, stderr = self._output
+        self._is_shell = "/bin/sh" in argv
         try:
-            self._child = subprocess.Popen(argv, env=environment, close_fds=False, preexec_fn=prepare)  # noqa: PLW1509
+            self._child = subprocess.Popen(
+                argv,
+                env=environment,
+                stdout=stdout,
+                stderr=stderr,
+                close_fds=False,
+                preexec_fn=prepare,  # noqa: PLW1509
+            )
             _kill_group_at_our_death(self._child.pid)
         except OSError as error:
             if error.errno == errno.ENOEXEC:  # It is a script with no #! line, which a shell would run.
-                self._start(["/bin/sh", "-c", 'exec "$@"', "sh", *argv], variables)
+                self.start(["/bin/sh", "-c", 'exec "$@"', "sh", *argv], variables)
                 return
             log(f"cannot run {argv[0]}: {os.strerror(error.errno or 0)}")
             self._link.send("exited", code=127 if isinstance(error, FileNotFoundError) else 126)
             self._end()
 
-    def _signal_group(self, number: int) -> bool:
+    def signal_group(self, number: int) -> bool:
         with contextlib.suppress(OSError):
-            if self._child:
+            if self._child and not self.is_over:
                 os.killpg(self._child.pid, number)
                 return True
         return False
 
-    def _stop(self, number: int) -> None:
+    def stop(self, number: int, seconds: float) -> None:
+        self._loop.after(seconds, self.kill)
         if not self._is_stopping:
             self._is_stopping = True
-            self._signal_group(number)
-            self.loop.after(self._kill_after, self._kill)
+            self.signal_group(number)
             self._reap()
 
-    def _kill(self) -> None:
-        self.loop.after(MAX_KILL_SECONDS, self._end)
-        self._signal_group(signal.SIGKILL)
+    def kill_at(self, deadline: float) -> None:
+        def check() -> None:
+            if self._deadline == deadline and self._child:
+                self.kill()
+
+        self._deadline = deadline
+        self._loop.after(deadline - time.monotonic(), check)
+
+    def kill(self) -> None:
+        if self.is_over:
+            self._exit_if_alone()
+            return
+        self._loop.after(MAX_KILL_SECONDS, self._end)
+        self.signal_group(signal.SIGKILL)
         if self._reap():
             signal_descendants(signal.SIGKILL)
-            self.loop.after(0.05, self._kill)
+            self._loop.after(0.05, self.kill)
+
+    def on_child_signal(self) -> None:
+        if self._child:
+            self._reap()
 
     def _reap(self) -> bool:
         """Reap the children that have exited, and end if none is left. Return whether any is left."""
@@ -232,17 +315,34 @@ class Reaper:
                 has_children = pid == 0
                 if self._child and pid == self._child.pid:
                     exited_now = True
-                    code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-                    self._link.send("exited", code=code, at=time.monotonic())
-        if not has_children and not self._signal_group(0):
+                    self._on_child_exit(self._child, status)
+                elif pid and self._is_stopping:
+                    self._other_statuses.add(status)
+        if not has_children and not self.signal_group(0):
             self._end()
             return False
         if exited_now and self._child:
             signal_descendants(signal.SIGTERM, spared_group=self._child.pid)
-            self._stop(signal.SIGTERM)
+            if not self._is_stopping:
+                self.stop(signal.SIGTERM, self._kill_after)
         return True
 
+    def _on_child_exit(self, child: "subprocess.Popen[bytes]", status: int) -> None:
+        # With a return code, `subprocess` does not wait for this id again, when it may be another process's.
+        child.returncode = code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+        self._link.send("exited", code=code, at=time.monotonic())
+        # A shell dies of SIGTERM at once, while the program that it has started may handle the signal.
+        if not (self._is_shell and self._is_stopping and os.WIFSIGNALED(status)):
+            self._status = status
+
     def _end(self) -> None:
-        if self.loop.exit_code is None:
-            self._link.send("ended")
-            self.loop.finish(0)
+        if not self.is_over:
+            self.is_over = True
+            kibibytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss if sys.platform == "linux" else 0
+            was_clean = self._other_statuses == {0} if self._status is None else self._status == 0
+            self._link.send("ended", was_clean=was_clean, peak_memory_bytes=kibibytes * 1024)
+            self._exit_if_alone()
+
+    def _exit_if_alone(self) -> None:
+        if not self._link.is_open:
+            self._loop.finish(0)

@@ -66,7 +66,7 @@ def announce(result: Json) -> int:
     if result.get("state") == "succeeded":
         return 0
     # If the only command exited with an error, its own output and exit code already say everything.
-    if result.get("cause") != "exit" or len(result.get("replicas", [])) > 1:
+    if result.get("cause") != "exit" or len(result.get("replicas", [])) > 1 or "restarts" in result:
         log(str(result.get("reason")))
     codes = {replica["name"]: replica["exit_code"] for replica in result.get("replicas", [])}
     return codes.get(result.get("culprit")) or 1

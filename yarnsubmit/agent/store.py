@@ -1,12 +1,13 @@
-"""The run's folder, where agents find the lead and leave the result. Each file is written only once."""
+"""The run's folder, where agents find the lead and leave the result. What decides anything is written only once."""
 
 import abc
+import contextlib
 import errno
 import json
 import os
 import random
 import time
-from typing import Callable, Optional
+from typing import Callable, Dict, Optional
 
 from .config import Json, log, native_path
 from .wire import random_text
@@ -24,11 +25,13 @@ class Outage(StoreError):
 
 
 class FolderGone(StoreError):
-    def __init__(self) -> None:
-        super().__init__("the run's folder is gone")
+    def __init__(self, message: str = "the run's folder is gone") -> None:
+        super().__init__(message)
 
 
 class Store(abc.ABC):
+    is_shared = True  # All agents see the same files.
+    poll_seconds = 0.5  # between the lead's looks for requests
     lead_port = 0  # 0 means any free port.
     max_outputs_bytes: Optional[int] = None
     wait_for_latecomers = 0.0  # how long the lead stays after the end, for replicas that have not yet started
@@ -41,6 +44,14 @@ class Store(abc.ABC):
     def time_to_start(self, limit: float) -> float:
         """How long this agent waits for the others."""
         return limit
+
+    def launch_time(self, listing: Dict[str, float]) -> float:
+        """When the attempt was submitted, in seconds since 1970. Each of these files is written after that."""
+        names = ("launched.json", "lead.json", "journal-1.json")
+        return min([listing[name] for name in names if name in listing], default=time.time())
+
+    def keep_usage(self, name: str, usage: Json) -> None:  # noqa: B027
+        """The lead reports the usage of all replicas, unless the store has no room for that."""
 
     def before_exit(self, code: int) -> int:
         """Clean up just before the agent exits, and return the exit code to use."""
@@ -55,6 +66,23 @@ class Store(abc.ABC):
             raise StoreError(error.strerror) from None
         except (ValueError, TypeError):
             raise StoreError(f"{name} is damaged") from None
+
+    def list(self) -> Dict[str, float]:
+        """The attempt's files, each with the time at which it was written. There are no retries."""
+        try:
+            times = self._list()
+        except FileNotFoundError:
+            raise FolderGone() from None
+        except OSError as error:
+            raise StoreError(error.strerror) from None
+        return {name[len(self._prefix) :]: time for name, time in times.items() if name.startswith(self._prefix)}
+
+    def replace(self, name: str, document: Json) -> None:
+        """Write a report, on which nothing depends, in place of an earlier one. There are no retries."""
+        try:
+            self._replace(f".tmp-{random_text()}", self._prefix + name, json.dumps(document).encode())
+        except OSError as error:
+            raise StoreError(error.strerror) from None
 
     def peek(self, name: str) -> Optional[Json]:
         """Like `read`, but an error counts as a missing file. This suits callers that will ask again."""
@@ -88,7 +116,8 @@ class Store(abc.ABC):
                 if is_outage and now < outage_deadline:
                     deadline = now + self._retry_for  # The time for other errors starts when the outage ends.
                 elif is_outage or isinstance(error, FolderGone) or now >= deadline:
-                    raise StoreError(f"cannot write {self._prefix}{name}: {error}") from None
+                    kind = FolderGone if isinstance(error, FolderGone) else StoreError
+                    raise kind(f"cannot write {self._prefix}{name}: {error}") from None
                 if is_first_try:
                     log(f"cannot write {self._prefix}{name} yet: {error}; trying again")
                     on_delay()
@@ -109,6 +138,12 @@ class Store(abc.ABC):
     def _read(self, name: str) -> Optional[bytes]: ...
 
     @abc.abstractmethod
+    def _list(self) -> Dict[str, float]: ...
+
+    @abc.abstractmethod
+    def _replace(self, temporary: str, name: str, data: bytes) -> None: ...
+
+    @abc.abstractmethod
     def _create(self, temporary: str, name: str, data: bytes) -> bool:
         """Write `temporary` with mode 600, and rename it unless the name is taken. Never create the folder."""
 
@@ -125,7 +160,24 @@ class FolderStore(Store):
         except FileNotFoundError:
             return None
 
+    def _list(self) -> Dict[str, float]:
+        times = {}
+        for name in os.listdir(self._folder):
+            with contextlib.suppress(FileNotFoundError):
+                times[name] = os.lstat(os.path.join(self._folder, name)).st_mtime
+        return times
+
+    def _replace(self, temporary: str, name: str, data: bytes) -> None:
+        self._write(temporary, name, data, os.rename)
+
     def _create(self, temporary: str, name: str, data: bytes) -> bool:
+        try:
+            self._write(temporary, name, data, os.link)  # rename() would overwrite an existing file.
+        except FileExistsError:
+            return False
+        return True
+
+    def _write(self, temporary: str, name: str, data: bytes, move: Callable[[str, str], None]) -> None:
         path = os.path.join(self._folder, temporary)
         try:
             descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -134,9 +186,9 @@ class FolderStore(Store):
         try:
             with open(descriptor, "wb") as file:
                 file.write(data)
-            os.link(path, os.path.join(self._folder, name))  # rename() would overwrite an existing file.
-            return True
-        except FileExistsError:
-            return False
+                file.flush()
+                os.fsync(descriptor)  # The next lead may read it after this node's crash.
+            move(path, os.path.join(self._folder, name))
         finally:
-            os.unlink(path)
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(path)

@@ -46,7 +46,9 @@ def serve(
                     return
                 time.sleep(0.2)
         try:
-            store.create("tensorboard.json", {"url": f"http://{wire.address(config.host, port)}/"})
+            address = {"url": f"http://{wire.address(config.host, port)}/"}
+            if store.create("tensorboard.json", address) != address and config.restarts:  # We replace a lost lead.
+                store.replace("tensorboard.json", address)
         except StoreError as error:
             log(str(error))
 

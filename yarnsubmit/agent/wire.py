@@ -8,7 +8,7 @@ import re
 import selectors
 import socket
 import time
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
 from .config import Json
 from .loop import Loop
@@ -45,6 +45,21 @@ def reserve_port(host: str, port: int = 0) -> socket.socket:
     # Set this after the bind. Old kernels may give one free port to two sockets that both have the option set.
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     return holder
+
+
+def connect(host: str, port: int) -> Optional[socket.socket]:
+    with contextlib.suppress(OSError):
+        return socket.create_connection((host, port), timeout=10)
+    return None
+
+
+def refuses(host: str, port: int) -> bool:
+    """Whether the host is there, and says that nothing listens on this port."""
+    try:
+        socket.create_connection((host, port), timeout=2).close()
+    except OSError as error:
+        return isinstance(error, ConnectionRefusedError)
+    return False
 
 
 def answers(host: str, port: int) -> bool:

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 @cache
 def agent_archive() -> bytes:
-    return _archive("main", "", "artifacts/")
+    return _archive("main", "", "artifacts/", "probes/", "recovery/")
 
 
 @cache

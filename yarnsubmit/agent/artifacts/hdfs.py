@@ -45,11 +45,12 @@ class HdfsStorage(Storage):
         with _our_errors():
             if self._hdfs.status(posixpath.dirname(self._folder)) is None:
                 raise ArtifactError("the run's folder is gone")
-            self._hdfs.mkdirs(self._folder)
+            self._hdfs.mkdirs(posixpath.join(self._folder, self.staging).rstrip("/"))
 
     def write(self, name: str, content: Content) -> None:
         # No manifest names a data file until it is complete, so only the others need a temporary name.
-        path = f"{self._folder}/{name if name.endswith('.data') else temporary_name(name)}"
+        first_name = name if name.endswith(".data") else posixpath.join(self.staging, temporary_name(name))
+        path = f"{self._folder}/{first_name}"
         with _our_errors():
             self._hdfs.create(path, content(), overwrite=True)
             if not name.endswith(".data"):

@@ -16,6 +16,18 @@ class Hooks:
 
     saves = False  # whether `finish` has anything to do
 
+    def take_over(self, term: int) -> Optional[str]:
+        return None
+
+    def prepare(self, key: str) -> Optional[str]:
+        return None
+
+    def idle_seconds(self) -> float:
+        return float("inf")
+
+    def grace_has_begun(self) -> None:
+        pass
+
     def command_has_started(self, loop: Loop) -> None:
         pass
 

@@ -10,8 +10,9 @@ from typing import Callable, Dict, Iterator, List, Optional, TypeVar
 from ..config import Config, Json, log, native_path
 from ..loop import Loop
 from ..store import MAX_OUTAGE_SECONDS
-from . import download, peers, resume, viewer
+from . import download, fence, peers, resume, viewer
 from .hooks import Hooks, Report
+from .originals import Originals
 from .publish import FileSystem, LocalFileSystem, Publication
 from .saver import Saver
 from .saves import FOLDER, SaveId, is_within
@@ -42,8 +43,21 @@ class Keeper(Hooks):
         self._threads: List[threading.Thread] = []
         self._at_start: Dict[str, int] = {}  # the times of the files that this replica will not save
         self._unlisted: List[str] = []  # the paths that the lead has restored, and that its step does not list
+        self._staging = ""
+        self._is_serving = False
+        self._originals = Originals(self._workdir, self._listed) if config.restarts else None
 
     # Before the command
+
+    def take_over(self, term: int) -> Optional[str]:
+        """Make sure that no earlier lead of this attempt can save any more. Return what went wrong, if anything did."""
+        self._staging = fence.staging_name(self._settings["attempt"], term)
+        try:
+            with _failing_as("cannot take over the artifacts"):
+                self._despite_outage(lambda: fence.take_over(self._open_storage()))
+        except ArtifactError as error:
+            return str(error)
+        return None
 
     def prepare(self, key: str) -> Optional[str]:
         """Restore the artifacts, and check where they will be published. Return what went wrong, if anything did."""
@@ -67,11 +81,13 @@ class Keeper(Hooks):
 
     def _open_as_lead(self, key: str) -> Storage:
         storage = self._open_storage()
-        storage.make_folder()
+        if not self._staging:  # If a later lead has removed ours, it must not come back.
+            storage.make_folder()
         source = self._settings.get("resume")
         if source:
             resume.copy_saves(self._open_storage(source["folder"]), source["run"], source["discarded"], storage)
-        if "port" in self._settings and len(self._config.gang) > 1:
+        if "port" in self._settings and len(self._config.gang) > 1 and not self._is_serving:
+            self._is_serving = True
             peers.serve(storage, self._config.host, self._settings["port"], key)
         return storage
 
@@ -84,6 +100,8 @@ class Keeper(Hooks):
 
     def _restore(self, open_storage: Callable[[], Storage]) -> List[str]:
         with _failing_as("cannot restore the artifacts"):
+            if self._originals:
+                self._originals.put_back()
             storage = self._despite_outage(open_storage)
             paths = self._despite_outage(lambda: download.restore(storage, self._accepts, self._workdir))
         if paths:
@@ -114,6 +132,8 @@ class Keeper(Hooks):
     def command_has_started(self, loop: Loop) -> None:
         """Each path has its own thread, so that a busy or a large one does not hold back the others."""
         settings = self._settings
+        self._has_ended = threading.Event() if self._has_ended.is_set() else self._has_ended
+        self._savers, self._schedules, self._threads = [], [], []
         for path in self._paths if self._config.is_lead else ():
             identity = (settings.get("step", ""), settings["attempt"], settings.get("discarded", ()))
             saver = Saver(self._open_storage(), path["path"], *identity, spool_folder=os.path.expanduser("~"))
@@ -121,6 +141,19 @@ class Keeper(Hooks):
             self._savers.append(saver)
             self._schedules.append(schedule)
             self._threads.append(loop.background(schedule.save_while_running))
+
+    def idle_seconds(self) -> float:
+        """How long ago one of the paths last changed in this replica."""
+        try:
+            return min([Scan(self._workdir, path).idle_seconds(set()) for path in self._listed], default=float("inf"))
+        except Changed:
+            return 0
+        except OSError:
+            return float("inf")
+
+    def grace_has_begun(self) -> None:
+        for schedule in self._schedules:
+            schedule.hurry()
 
     def command_is_ending(self) -> None:
         """From now on, a file that nobody has open may be one that a dying process has left half written."""
@@ -238,12 +271,15 @@ class Keeper(Hooks):
                 time.sleep(1)
 
     def _open_storage(self, folder: Optional[str] = None) -> Storage:
-        folder = folder or self._settings["folder"]
-        if "webhdfs" not in self._config.store:
-            return FolderStorage(native_path(folder))
-        from .hdfs import HdfsStorage  # Imported late, because http.client is slow to import.
+        storage: Storage
+        if "webhdfs" in self._config.store:
+            from .hdfs import HdfsStorage  # Imported late, because http.client is slow to import.
 
-        return HdfsStorage(self._config.store, folder)
+            storage = HdfsStorage(self._config.store, folder or self._settings["folder"])
+        else:
+            storage = FolderStorage(native_path(folder or self._settings["folder"]))
+        storage.staging = "" if folder else self._staging
+        return storage
 
     def _file_system(self, destination: Json) -> FileSystem:
         if not destination.get("on_hdfs"):

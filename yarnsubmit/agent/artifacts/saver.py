@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 from typing import Callable, Collection, Dict, Iterator, List, Optional, Set, Tuple
 
-from . import saves
+from . import fence, saves
 from .saves import FILE, Entry, Part, Save, SaveId
 from .scan import Changed, Found, Scan
 from .snapshot import Piece, Snapshot, sha256_of
@@ -47,7 +47,9 @@ class Saver:
         return bool(self._base and self._base.id.is_good >= is_good and scan.found == self._saved_as)
 
     def refresh(self) -> None:
-        self._sizes = {name: size for name, size in self._storage.list().items() if name.startswith(self._key)}
+        listing = self._storage.list()
+        fence.require_current(self._storage, listing)
+        self._sizes = {name: size for name, size in listing.items() if name.startswith(self._key)}
         ids = saves.save_ids(self._sizes)
         if any(each.attempt > self._attempt for each in ids):
             raise ArtifactError("a later attempt has taken over")

@@ -17,6 +17,7 @@ QUIET_SECONDS = 2.0
 MIN_QUIET_SECONDS = 0.15
 MIN_PATIENCE_SECONDS = 5.0
 _POLL_SECONDS = 0.03
+_HURRIED_SECONDS = 1.0
 
 
 class Pauses:
@@ -68,14 +69,20 @@ class Schedule:
         self._logged: Set[str] = set()
 
     def save_while_running(self) -> None:
-        due = time.monotonic() + self._every
-        while not self._has_ended.wait(max(0.0, due - time.monotonic())):
-            due = time.monotonic() + self._every
+        began = time.monotonic()
+        while not self._has_ended.wait(min(max(0.0, began + self._every - time.monotonic()), _HURRIED_SECONDS)):
+            if time.monotonic() < began + self._every:
+                continue
+            began = time.monotonic()
             try:
                 self._save_when_quiet()
             except (ArtifactError, OSError) as error:
                 self._log_once(f"{self._failure(error)}; its last save is kept, and saving goes on")
             self._pauses.look_away()
+
+    def hurry(self) -> None:
+        """The command is about to be killed, and may be writing its last checkpoint."""
+        self._every = min(self._every, _HURRIED_SECONDS)
 
     def save_at_end(self, is_good: bool, max_outage: float) -> Scan:
         """Save what the command has left. Raises ArtifactError."""

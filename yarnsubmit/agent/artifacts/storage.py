@@ -3,6 +3,7 @@
 import abc
 import contextlib
 import os
+import shutil
 from typing import Callable, Dict, Generator, Iterable
 
 BLOCK_BYTES = 2**20
@@ -24,6 +25,8 @@ class Missing(ArtifactError):
 class Storage(abc.ABC):
     """Only the lead writes, so a storage that is used by others has only `list` and `read`."""
 
+    staging = ""  # the subfolder through which files are added, if it has one; see fence.py
+
     @abc.abstractmethod
     def list(self) -> Dict[str, int]:
         """The size of each file, by name."""
@@ -33,7 +36,7 @@ class Storage(abc.ABC):
         """Yield that part of a file, in blocks. Raises Missing."""
 
     def make_folder(self) -> None:
-        """This never makes its parent, because the run may have been deleted."""
+        """Make it, with its staging folder. This never makes its parent, because the run may have been deleted."""
         raise NotImplementedError
 
     def write(self, name: str, content: Content) -> None:
@@ -76,11 +79,12 @@ class FolderStorage(Storage):
             os.close(descriptor)
 
     def make_folder(self) -> None:
-        with contextlib.suppress(FileExistsError):
-            os.mkdir(self._folder, 0o700)
+        for folder in (self._folder, os.path.join(self._folder, self.staging)):
+            with contextlib.suppress(FileExistsError):
+                os.mkdir(folder, 0o700)
 
     def write(self, name: str, content: Content) -> None:
-        temporary = os.path.join(self._folder, temporary_name(name))
+        temporary = os.path.join(self._folder, self.staging, temporary_name(name))
         try:
             write_file(temporary, content())
             os.rename(temporary, os.path.join(self._folder, name))
@@ -89,8 +93,14 @@ class FolderStorage(Storage):
                 os.unlink(temporary)
 
     def delete(self, name: str) -> None:
+        path = os.path.join(self._folder, name)
         with contextlib.suppress(FileNotFoundError):
-            os.unlink(os.path.join(self._folder, name))
+            if os.path.isdir(path):
+                unused = temporary_name(path)
+                os.rename(path, unused)  # Somebody may still be adding files under its old name.
+                shutil.rmtree(unused, ignore_errors=True)
+            else:
+                os.unlink(path)
 
 
 def read_blocks(descriptor: int, offset: int, length: int) -> Generator[bytes, None, None]:

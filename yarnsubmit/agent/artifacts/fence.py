@@ -1,0 +1,34 @@
+"""Keeps a lead that has been replaced from saving, even with a request that is still on its way.
+
+With `restarts`, each lead writes its manifests in a staging folder of its own, and renames them from there. Its
+successor removes that folder, after which the storage itself refuses the rename.
+"""
+
+import re
+from typing import Collection, Tuple
+
+from .storage import ArtifactError, Storage
+
+_STAGING = re.compile(r"staging-([0-9]+)-([0-9]+)")
+
+
+def staging_name(attempt: int, term: int) -> str:
+    """`term` is greater for each later lead of the attempt."""
+    return f"staging-{attempt}-{term}"
+
+
+def take_over(storage: Storage) -> None:
+    storage.make_folder()
+    for name in storage.list():
+        if _STAGING.fullmatch(name) and _order(name) < _order(storage.staging):
+            storage.delete(name)
+
+
+def require_current(storage: Storage, names: Collection[str]) -> None:
+    """Call this with a listing before deleting what that shows as unused, which may be a successor's new data."""
+    if storage.staging and storage.staging not in names:
+        raise ArtifactError("another lead has taken over")
+
+
+def _order(name: str) -> Tuple[int, ...]:
+    return tuple(map(int, name.split("-")[1:]))
