@@ -47,7 +47,6 @@ def test_conflict_rerun_and_delete(site):
 @on_each_target_and_memory
 def test_another_client_retries_after_the_first_has_died(site):
     job = site.job(COUNT + START_AND_WAIT + '; test "$(wc -l < "$SHARED/runs")" = 2', retries=3)
-    assert "retries" in site.run("submit", job, "--detach").expect(2).err
     client = site.start("submit", job)
     site.await_files("started")
     client.send_signal(signal.SIGKILL)

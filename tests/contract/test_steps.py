@@ -25,7 +25,6 @@ def test_another_client_finishes_a_pipeline_and_outputs_reach_later_steps(site):
         ),
     ]
     job = site.job(steps=steps, params={"cached": False}, env={"VALUE": value})
-    assert "steps" in site.run("submit", job, "--detach").expect(2).err
     client = site.start("submit", job, "--set", "cached=true")
     site.await_files("started")
     client.send_signal(signal.SIGKILL)

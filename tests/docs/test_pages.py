@@ -46,6 +46,7 @@ def test_every_job_file_and_profile_is_valid(site):
         "README.md",
         *(f"docs/{name}.md" for name in ("job-file", "dependencies", "profiles", "distributed", "yarn", "kubernetes")),
         "docs/walkthrough-keras.md",
+        "docs/long-jobs.md",
     ]
     texts = [block for page in pages for block in blocks(page, "yaml")]
     files = [site.write(f"{number}.yaml", text) for number, text in enumerate(texts)]

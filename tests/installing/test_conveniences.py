@@ -13,7 +13,7 @@ def test_a_shell_completes_commands_and_options(site):
         typed = {"COMP_WORDS": " ".join(["yarnsubmit", *words]), "COMP_CWORD": str(len(words))}
         return site.run(env=site.env | typed | {"_YARNSUBMIT_COMPLETE": "complete_bash"}).expect(0).out.split()
 
-    assert completed("st") == ["status", "stop"]
+    assert completed("st") == ["status", "stack", "stop"]
     assert completed("submit", "--run") == ["--run-id"]
 
 

@@ -82,8 +82,8 @@ def test_each_key_takes_effect_or_is_objected_to(target, tmp_path):
     for key in keys.KEYS:
         before, after = (outcome(tmp_path, target, keys.BASE | key.given | change) for change in ({}, key.change))
         seen[key.name] = "error" if "error" in after else next((k for k in after if after[k] != before[k]), "-")
-        if seen[key.name] == "record":
-            seen[key.name] = _objection(key, after) or "record"
+        if seen[key.name] == "record" or (target, key.name) == ("local", "tensorboard.resources"):  # only for the usage
+            seen[key.name] = _objection(key, after) or seen[key.name]
     assert seen == {key.name: key.effects.split()[keys.TARGETS.index(target)] for key in keys.KEYS}
 
 

@@ -51,6 +51,8 @@ def test_yarn_8220(shell):
                         "HADOOP_YARN_HOME": "",
                         "HADOOP_CONF_DIR": "/etc/hadoop/conf",
                         "YARNSUBMIT_RUN_ID": "no-id",
+                        "YARNSUBMIT_ATTEMPT": "1",
+                        "YARNSUBMIT_RESTART": "0",
                         "YARNSUBMIT_ROLE": "worker",
                         "YARNSUBMIT_INDEX": "${COMPONENT_ID}",
                         "PYTHONUNBUFFERED": "1",

@@ -26,6 +26,7 @@ _COMMANDS = {
     "status": "runs.status",
     "wait": "submit.wait",
     "logs": "runs.logs",
+    "stack": "runs.stack",
     "fetch": "fetch.fetch",
     "list": "runs.list_runs",
     "stop": "runs.stop",

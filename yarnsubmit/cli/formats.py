@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from yarnsubmit.cli.properties import properties
 from yarnsubmit.cli.terminal import printable
-from yarnsubmit.model.units import format_duration
+from yarnsubmit.model.units import format_bytes, format_duration
 
 if TYPE_CHECKING:
-    from yarnsubmit.model.status import Replica, Status, StepStatus
+    from yarnsubmit.model.status import Replica, Status, StepStatus, Usage
 
 REPLICA_COLUMNS = ("REPLICA", "STATE", "EXIT", "NODE")
 STEP_COLUMNS = ("STEP", "STATE", "TIME")
@@ -41,6 +41,7 @@ def status_text(status: Status) -> str:
         "attempt": status.attempt if status.attempt > 1 else None,
         "created": status.created,
         "time": None if status.seconds is None else format_duration(status.seconds),
+        "restarts": status.restarts,
         "tensorboard": status.tensorboard,
         "artifacts": ", ".join(status.artifacts),
         "published": ", ".join(status.published),
@@ -48,11 +49,15 @@ def status_text(status: Status) -> str:
     }
     rows = [(f"{name}:", str(value)) for name, value in fields.items() if value]
     rows += [("warning:", warning) for warning in status.warnings if warning != status.reason]
+    rows += [("note:", note) for note in status.notes]
     tables = [table(rows)]
+    if status.restart_causes:
+        restarts = ((each.time or "-", each.cause.value, each.reason) for each in status.restart_causes)
+        tables.append(table([("FAILED AT", "CAUSE", "REASON"), *restarts]))
     if status.steps:
         tables.append(table([STEP_COLUMNS, *map(step_row, status.steps)]))
     if status.replicas:
-        tables.append(table([REPLICA_COLUMNS, *map(replica_row, status.replicas)]))
+        tables.append(_replica_table(status.replicas))
     return "\n\n".join(tables)
 
 
@@ -63,6 +68,29 @@ def step_row(step: StepStatus) -> tuple[str, ...]:
 def replica_row(replica: Replica) -> tuple[str, ...]:
     exit_code = "-" if replica.exit_code is None else str(replica.exit_code)
     return replica.name, replica.state, exit_code, replica.node or "-"
+
+
+def _replica_table(replicas: Sequence[Replica]) -> str:
+    usages = [_usage_cells(replica.usage) if replica.usage else {} for replica in replicas]
+    columns = list(dict.fromkeys(column for cells in usages for column in cells))
+    rows = [
+        (*replica_row(replica), *(cells.get(column, "-") for column in columns))
+        for replica, cells in zip(replicas, usages, strict=True)
+    ]
+    return table([(*REPLICA_COLUMNS, *columns), *rows])
+
+
+def _usage_cells(usage: Usage) -> dict[str, str]:
+    cells = {
+        "CORES": f"{usage.cores:.1f} of {usage.requested_cpus:g}",
+        "PEAK MEMORY": f"{format_bytes(usage.peak_memory_bytes)} of {format_bytes(usage.requested_memory_bytes)}",
+        "SILENT FOR": format_duration(usage.seconds_since_output),
+    }
+    if usage.gpu_percent is not None:
+        cells["GPUS"] = f"{usage.gpu_percent:.0f}% of {usage.requested_gpus}"
+    if usage.peak_gpu_memory_bytes is not None:
+        cells["PEAK GPU MEMORY"] = format_bytes(usage.peak_gpu_memory_bytes)
+    return cells
 
 
 def list_text(statuses: Sequence[Status]) -> str:

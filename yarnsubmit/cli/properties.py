@@ -10,7 +10,7 @@ from yarnsubmit.errors import RefusedError
 
 OOZIE_LIMIT = 2048  # bytes
 # List every new key of the status document here, so that a result that fitted in an earlier release still fits.
-_OPTIONAL_KEYS = ("warnings", "artifacts", "published")
+_OPTIONAL_KEYS = ("warnings", "artifacts", "published", "restarts")
 _MAX_BYTES_PER_CHARACTER = 12  # a surrogate pair, as two escapes of six bytes
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f"}
 
@@ -18,7 +18,7 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f"}
 def properties(document: Mapping[str, Any]) -> str:
     """Oozie takes only 2 KB. To fit, the optional keys go first, then the end of the reason, and then the steps."""
     steps = {step["name"]: {"state": step["state"], "seconds": step["seconds"]} for step in document.get("steps", ())}
-    whole = {**document, "steps": steps, "replicas": {}}
+    whole = {**document, "steps": steps, "replicas": {}, "restart_causes": {}, "notes": {}}
     required = {key: value for key, value in whole.items() if key not in _OPTIONAL_KEYS}
     text = _lines(dict(_flattened(whole, "")))
     if _excess(text) > 0:

@@ -1,4 +1,4 @@
-"""The commands that work on existing runs: status, logs, list, stop, delete, prune."""
+"""The commands that work on existing runs: status, logs, list, stack, stop, delete, prune."""
 
 from __future__ import annotations
 
@@ -26,11 +26,11 @@ from yarnsubmit.errors import UsageError
 
 def status(common: Common, run: Run, output: Output = Format.text) -> None:
     """Show a run's state. Exits with 0 whenever it could answer."""
-    from yarnsubmit.runner.advance import refresh
+    from yarnsubmit.runner.describe import describe
     from yarnsubmit.runner.find import find_run
 
     target = common.target()
-    found = refresh(target, find_run(target, run)).status
+    found = describe(target, find_run(target, run))
     if output is not Format.text or not common.printer.quiet:
         say(format_status(found, output), result=True)
 
@@ -77,7 +77,26 @@ def list_runs(
         say(list_text(found), result=True)
 
 
-def stop(common: Common, run: Run, output: Output = Format.text) -> None:
+def stack(common: Common, run: Run, output: TextOrJson = Format.text) -> None:
+    """Show where each Python process of a running job is, without disturbing it."""
+    from yarnsubmit.runner.find import find_run
+    from yarnsubmit.runner.stack import request_stacks
+
+    require_text_or_json("stack", output)
+    target = common.target()
+    stacks = request_stacks(target, find_run(target, run))
+    if output is Format.json:
+        say(format_document({"stacks": stacks}, output), result=True)
+    elif not common.printer.quiet:
+        say("\n".join(f"[{name}] {line}" for name, text in stacks.items() for line in text.splitlines()), result=True)
+
+
+def stop(
+    common: Common,
+    run: Run,
+    now: Annotated[bool, typer.Option("--now", help="Do not give the commands their stop_grace.")] = False,
+    output: Output = Format.text,
+) -> None:
     """Stop a run, and wait until it has ended. Its record and logs stay."""
     from yarnsubmit.runner.find import find_run
     from yarnsubmit.runner.kill import killing_if_unreadable
@@ -86,7 +105,7 @@ def stop(common: Common, run: Run, output: Output = Format.text) -> None:
     target = common.target()
     with killing_if_unreadable(target, run):
         found = find_run(target, run, unambiguous=True)
-        stopped = stop_run(target, found, "it was stopped with `yarnsubmit stop`").status
+        stopped = stop_run(target, found, "it was stopped with `yarnsubmit stop`", now=now).status
     if output is not Format.text:
         say(format_status(stopped, output), result=True)
     elif not common.printer.quiet:

@@ -99,6 +99,7 @@ def wait(
     wait_timeout: Annotated[
         str | None, typer.Option("--wait-timeout", "--timeout", metavar="DURATION", help=WAIT_TIMEOUT_HELP)
     ] = None,
+    logs: Annotated[bool, typer.Option("--logs", help="Show the replicas' output, as `submit` does.")] = False,
     logs_dir: LogsDir = None,
     output: Output = Format.text,
 ) -> int:
@@ -108,7 +109,7 @@ def wait(
     target = common.target()
     if common.where.queue:
         common.printer.warn("--queue changes nothing here: a run keeps the queue that it was submitted to")
-    with JobOutput(None, logs_dir, common.printer) as sink:
+    with JobOutput(common.printer.job_output if logs else None, logs_dir, common.printer) as sink:
         waiter = _waiter(target, wait_timeout, sink)
         state = waiter.wait(find_run(target, run))
     return print_outcome(common, target, state, output, waiter)

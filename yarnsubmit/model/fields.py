@@ -116,6 +116,7 @@ Count = Annotated[int, parsed(units.count, "bad-number"), WithJsonSchema({"type"
 Cores = Annotated[float, parsed(units.cores, "bad-number"), WithJsonSchema({**_WORD_SCHEMA, "exclusiveMinimum": 0})]
 Size = Annotated[int, parsed(units.mebibytes, "bad-unit"), WithJsonSchema(_WORD_SCHEMA)]
 Duration = Annotated[int, parsed(units.seconds, "bad-unit"), WithJsonSchema({"type": "string"})]
+Delay = Annotated[int, parsed(units.delay, "bad-unit"), WithJsonSchema({"type": ["string", "integer"]})]
 Switch = Annotated[bool, parsed(units.switch, "wrong-type"), WithJsonSchema({"type": ["boolean", "string"]})]
 Command = Annotated[
     str | tuple[str, ...],

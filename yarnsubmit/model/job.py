@@ -13,6 +13,7 @@ from yarnsubmit.model.fields import (
     Command,
     Cores,
     Count,
+    Delay,
     Duration,
     EnvName,
     FileOrList,
@@ -39,6 +40,7 @@ JOB_VERSION = 1
 MAX_REPLICAS = 4096
 MAX_STEPS = 100
 MAX_ARTIFACTS = 50
+MAX_RESTARTS = 100
 
 Access = Literal["ReadWriteOnce", "ReadWriteMany"]
 
@@ -63,6 +65,12 @@ def _artifact_path(path: str) -> str:
     if not names:
         raise invalid("bad-value", "the whole working directory cannot be an artifact; name a file or a folder in it")
     return "/".join(names)
+
+
+def _failing_exit_code(code: int) -> int:
+    if not 1 <= code <= 255:
+        raise invalid("bad-value", f"{code} is not the exit code of a failure; those go from 1 to 255")
+    return code
 
 
 Gpus = Annotated[Count, parsed(_whole_gpus, "bad-number")]
@@ -146,6 +154,27 @@ class Artifact(StrictModel):
         return {"path": scalar}
 
 
+class Restarts(StrictModel):
+    """Recovers a step inside its attempt, with no client. A single value is the limit, and `0` turns recovery off."""
+
+    model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["integer", "string"]}))
+
+    limit: Annotated[Count, at_most(MAX_RESTARTS)] = Field(
+        description="How often the commands start again after a crash, a memory kill or a hang."
+    )
+    delay: Delay = Field(5, description="The pause before they start again. It may be `0s`. Default: 5s.")
+    never_on: tuple[Annotated[Count, AfterValidator(_failing_exit_code)], ...] = Field(
+        (), description="Exit codes after which the step fails without a restart."
+    )
+    max_losses: Annotated[Count, at_most(MAX_RESTARTS)] = Field(
+        10, description="How often they start again after the cluster has lost a container. Default: 10."
+    )
+
+    @classmethod
+    def long_form(cls, scalar: Any) -> Any:
+        return {"limit": 0, "max_losses": 0} if str(scalar).strip() == "0" else {"limit": scalar}
+
+
 class Overrides(StrictModel):
     """Merged into the native documents, which are then validated. A target reads only its own."""
 
@@ -205,6 +234,16 @@ class Stage(Task):
     timeout: Duration | None = Field(None, description="For each attempt, time in the queue included.")
     start_timeout: Duration | None = Field(None, description="All replicas must start within it. Default: 1h.")
     retries: Annotated[Count, at_most(100)] | None = Field(None, description="Attempts after a failed one. Default: 0.")
+    restarts: Restarts | None = Field(None, description="Start the commands again after a failure, with no client.")
+    stop_grace: Duration | None = Field(
+        None, description="The time between SIGTERM and SIGKILL: on `stop`, before `timeout`, and when a peer fails."
+    )
+    idle_timeout: Duration | None = Field(
+        None, description="The step has hung if no replica writes output or changes an artifact for this long."
+    )
+    agent: Switch | None = Field(
+        None, description="`true` puts even a plain job with one replica under the agent, for usage and `stack`."
+    )
     outputs: tuple[Key, ...] | None = Field(
         None, description="Small values that the lead writes to the file `$YARNSUBMIT_OUTPUT`, as `KEY=VALUE` lines."
     )

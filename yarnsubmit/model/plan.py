@@ -17,6 +17,9 @@ TensorBoardMode = Literal["role", "beside_lead"]
 VARIABLE_PREFIX = "_yarnsubmit_"  # of the shell variables that we add to a script
 # This stands for a replica's own folder, whose path is known only on the node. The launch script fills it in.
 REPLICA_FOLDER = "<replica-folder>"
+# After the commands' grace period, the agent gets this long to end the attempt before the cluster kills it.
+_SECONDS_TO_REPORT = 30
+_SECONDS_TO_SAVE = 600
 _OUTPUT_PLACEHOLDER = re.compile("\0([^\0.]+)\\.([^\0]+)\0")
 
 
@@ -116,6 +119,13 @@ class ArtifactHistory(RecordModel):
     def for_next(self, attempt: int, *, is_first_step: bool) -> ArtifactHistory:
         source = self.resumed_from if is_first_step else None
         return self.model_copy(update={"attempt": attempt, "resumed_from": source})
+
+
+class RestartPolicy(RecordModel):
+    limit: int
+    delay: int
+    never_on: tuple[int, ...]
+    max_losses: int
 
 
 class Request(RecordModel):
@@ -242,11 +252,16 @@ class Step(RecordModel):
     timeout: int | None = None
     start_timeout: int | None = None
     retries: int = 0
+    restarts: RestartPolicy | None = None
+    stop_grace: int | None = None
+    idle_timeout: int | None = None
+    agent: bool = False  # the job asks for the agent, whether or not anything else needs it
     outputs: tuple[str, ...] = ()
     artifacts: tuple[Artifact, ...] = ()
     restores: bool = False  # it gets the artifacts of an earlier step, or of another run
     views: ArtifactSource | None = None  # its TensorBoard shows that run's artifacts
     history: ArtifactHistory | None = None  # only an attempt knows it; see `Run.step`
+    failures: int = 0  # the same; how often the step has failed in this submission
     overrides: Json = {}
     # The profile's values that only one target understands. It is None in a plan that was recorded without them.
     target_settings: Json | None = None
@@ -278,12 +293,32 @@ class Step(RecordModel):
         return list(dict.fromkeys(each.volume for each in self.destinations if each.volume))
 
     @property
+    def asks_for_agent(self) -> bool:
+        """Whether it has a key that is there only to have the agent watch over the command."""
+        return bool(self.agent or self.restarts or self.stop_grace or self.idle_timeout)
+
+    @property
     def needs_agent(self) -> bool:
-        if self.has_artifact_storage or any(role.hdfs_folders for role in self.roles):
+        if self.asks_for_agent or self.has_artifact_storage or any(role.hdfs_folders for role in self.roles):
             return True
         if self.framework and FRAMEWORKS[self.framework].always_needs_agent:
             return True
         return sum(role.replicas for role in self.roles) > 1 or bool(self.outputs) or self.tensorboard is not None
+
+    @property
+    def max_replacements(self) -> int:
+        """How many containers the cluster replaces before it gives up. One loss may take several of them at once."""
+        return self.restarts.limit + self.restarts.max_losses + len(self.replicas()) if self.restarts else 0
+
+    @property
+    def seconds_after_grace(self) -> int:
+        """How long the agent may take to save and to report, once `stop_grace` is over."""
+        return _SECONDS_TO_SAVE if self.has_artifact_storage else _SECONDS_TO_REPORT
+
+    @property
+    def cluster_timeout(self) -> int | None:
+        """When the cluster kills the attempt. With `stop_grace`, the agent has ended the commands by `timeout`."""
+        return self.timeout + self.seconds_after_grace if self.timeout and self.stop_grace else self.timeout
 
     def replicas(self, state: State = "pending") -> tuple[Replica, ...]:
         """Every replica of the step, all in this state. The lead comes first."""
@@ -313,6 +348,11 @@ class Plan(RecordModel):
     @property
     def needs_agent(self) -> bool:
         return any(step.needs_agent for step in self.steps)
+
+    @property
+    def needs_client(self) -> bool:
+        """Whether a client must stay, to start a later step or a retry."""
+        return len(self.steps) > 1 or any(step.retries for step in self.steps)
 
     def with_placeholders(self) -> Plan:
         """Return a copy in which outputs read `<steps.STEP.NAME>`, to show and check before any step has run."""

@@ -14,10 +14,11 @@ from yarnsubmit.model.status import Cause, Observation, StepStatus
 
 RECORD_VERSION = 1
 
-# The documents of attempt N are called `N.KIND.json`. The last four kinds are written by the agent.
+# The documents of attempt N are called `N.KIND.json`. The kinds in the second line are written by the agent.
 Kind = Literal[
-    "attempt", "launched", "outcome", "released", "stop", "abort", "lead", "started", "tensorboard", "result"
-]
+    "attempt", "launched", "outcome", "released", "stop", "abort", "client",
+    "lead", "started", "tensorboard", "result",
+]  # fmt: skip
 
 
 class Attempt(RecordModel):
@@ -59,6 +60,14 @@ class EndRequest(RecordModel):
 
     reason: str
     cause: Cause | None = None
+    kill_at: float | None = None  # until this time the agent may end the attempt by itself, with `stop_grace`
+
+
+class BackgroundClient(RecordModel):
+    """The process that `submit --detach` has left behind for a submission."""
+
+    host: str
+    log: str
 
 
 class Outcome(Observation):
@@ -88,8 +97,7 @@ class Run:
     def step(self) -> Step:
         """The attempt's step, with the outputs of earlier steps and the artifacts' history filled in."""
         step = self.plan.steps[self.attempt.step]
-        if self.attempt.history:
-            step = step.model_copy(update={"history": self.attempt.history})
+        step = step.model_copy(update={"history": self.attempt.history, "failures": self.attempt.failures})
         outputs = {done.name: done.outputs for done in self.attempt.done}
         return step.with_outputs(lambda earlier, name: outputs[earlier][name]) if outputs else step
 
@@ -113,6 +121,8 @@ class Run:
             artifacts=tuple(each.path for n, each in enumerate(self.step.artifacts) if n in (seen.saved or ())),
             published=tuple(each.name for each in self.step.destinations if seen.state == "succeeded"),
             warnings=seen.warnings,
+            restarts=seen.restarts,
+            restart_causes=seen.restart_causes,
         )
 
     @property
@@ -127,7 +137,7 @@ class Run:
         return f"{self.attempt.number}."
 
     def key(self, kind: Kind) -> str:
-        return record_key(self.attempt.first if kind == "stop" else self.attempt.number, kind)
+        return record_key(self.attempt.first if kind in ("stop", "client") else self.attempt.number, kind)
 
     def has(self, kind: Kind) -> bool:
         return self.key(kind) in self.keys

@@ -20,6 +20,7 @@ class Cause(str, Enum):
     SIGNAL = "signal"  # something other than yarnsubmit sent a replica a signal
     LOST = "lost"  # a replica or its master vanished, or was evicted or preempted
     MEMORY = "memory"
+    HANG = "hang"  # nothing has happened for `idle_timeout`
     START_FAILED = "start_failed"  # a command could not be started
     START_TIMEOUT = "start_timeout"
     TIMEOUT = "timeout"
@@ -34,6 +35,35 @@ class Cause(str, Enum):
         return cls.OTHER
 
 
+class Usage(RecordModel):
+    """What a replica's current container has used, beside what it has asked for. The agent measures this."""
+
+    seconds: float = 0  # for which its command has run
+    cpu_seconds: float = 0
+    memory_bytes: int = 0
+    peak_memory_bytes: int = 0
+    seconds_since_output: float = 0
+    gpu_percent: float | None = None  # the mean over its GPUs and over time
+    peak_gpu_memory_bytes: int | None = None
+    requested_cpus: float = 0
+    requested_memory_bytes: int = 0
+    requested_gpus: int = 0
+
+    @property
+    def cores(self) -> float:
+        """How many it has kept busy, on average."""
+        return self.cpu_seconds / max(self.seconds, 1)
+
+
+class Restart(RecordModel):
+    """Why the commands of a step were started again."""
+
+    cause: Cause
+    reason: str
+    replica: str | None = None
+    time: str | None = None  # ISO 8601, UTC
+
+
 class Replica(RecordModel):
     name: str
     role: str
@@ -42,6 +72,10 @@ class Replica(RecordModel):
     exit_code: int | None = None
     node: str | None = None
     native_id: str | None = None  # its container or pod
+    usage: Usage | None = None
+
+    def with_usage(self, usage: Usage | None) -> Replica:
+        return self.model_copy(update={"usage": usage or self.usage})
 
 
 class StepStatus(RecordModel):
@@ -54,6 +88,8 @@ class StepStatus(RecordModel):
     artifacts: tuple[str, ...] = ()
     published: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()  # what qualifies the step's success
+    restarts: int = 0
+    restart_causes: tuple[Restart, ...] = ()
 
     def with_warnings(self, warnings: tuple[str, ...]) -> StepStatus:
         return self.model_copy(update={"warnings": warnings})
@@ -76,6 +112,9 @@ class Status(RecordModel):
     artifacts: tuple[str, ...] = ()  # the paths that the steps which have ended have left for `fetch`
     published: tuple[str, ...] = ()  # the folders in which they have published
     warnings: tuple[str, ...] = ()  # what qualifies the success of the run, or of any of its steps
+    restarts: int = 0  # in the latest attempt of each step, losses included
+    restart_causes: tuple[Restart, ...] = ()
+    notes: tuple[str, ...] = ()  # what is worth knowing, and does not bear on the outcome
     steps: tuple[StepStatus, ...] = ()
     replicas: tuple[Replica, ...] = ()  # of the latest attempt
 
@@ -83,6 +122,9 @@ class Status(RecordModel):
     def exit_code(self) -> int:
         """What `submit` and `wait` exit with: 0, 1 for a failed or stopped run, 5 for an unknown outcome."""
         return {"failed": 1, "stopped": 1, "unknown": 5}.get(self.state, 0)
+
+    def with_notes(self, notes: Iterable[str]) -> Status:
+        return self.model_copy(update={"notes": (*self.notes, *notes)})
 
 
 class Observation(RecordModel):
@@ -99,6 +141,10 @@ class Observation(RecordModel):
     outputs: dict[str, str] = {}
     saved: tuple[int, ...] | None = None  # the positions of the step's artifacts that have a save, if that is known
     replicas: tuple[Replica, ...] = ()
+    replaced: tuple[Replica, ...] = ()  # the earlier containers of replicas that the cluster has replaced
+    restarts: int = 0
+    restart_causes: tuple[Restart, ...] = ()  # Kubernetes may have had no room for all of them
+    notes: tuple[str, ...] = ()
     fatal: str | None = None  # why a live attempt can never succeed, so that a waiting client should end it
     serving: bool = False  # it is a long-running service, and is stable
     holds_resources: bool = False  # although it has ended, something stays allocated until the target releases it
@@ -126,6 +172,12 @@ class Observation(RecordModel):
 
     def with_saved(self, positions: Iterable[int]) -> Observation:
         return self.model_copy(update={"saved": tuple(positions)})
+
+    def with_notes(self, notes: Iterable[str]) -> Observation:
+        return self.model_copy(update={"notes": (*self.notes, *notes)})
+
+    def with_replaced(self, replaced: Iterable[Replica]) -> Observation:
+        return self.model_copy(update={"replaced": tuple(replaced)})
 
     def without_outputs(self) -> Observation:
         return self.model_copy(update={"outputs": {}})

@@ -54,6 +54,11 @@ def seconds(text: str) -> int:
     return Seconds(math.ceil(total))
 
 
+def delay(text: str) -> int:
+    """Parse a duration that may be zero."""
+    return 0 if re.fullmatch(r"0+\s*[smhd]?", text.strip().lower()) else seconds(text)
+
+
 def count(text: str) -> int:
     match = re.fullmatch(r"\+?([0-9]{1,18})(?:\.0*)?", text.strip())
     if not match or int(match[1]) > MAX_INT:
@@ -81,6 +86,11 @@ def switch(text: str) -> bool:
 
 def format_size(mib: int) -> str:
     return f"{mib // 1024}Gi" if mib and mib % 1024 == 0 else f"{mib}Mi"
+
+
+def format_bytes(size: int) -> str:
+    """Format a measured size, as in `230Mi` or `3.4Gi`."""
+    return f"{round(size / 2**30, 1):g}Gi" if size >= 2**30 else f"{round(size / 2**20)}Mi"
 
 
 def format_duration(total: float) -> str:

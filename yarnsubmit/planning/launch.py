@@ -35,8 +35,8 @@ _SHELL_VARIABLE = re.compile(
 _SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH")
 _FIND_PYTHON = (
     "_yarnsubmit_python=$(command -v python3 || command -v python) || { echo 'yarnsubmit: there is no python3 on PATH "
-    "here; several replicas, outputs, artifacts, TensorBoard and folders from HDFS need Python 3.6 or newer in each "
-    "image' >&2; exit 127; }"
+    "here; several replicas, outputs, artifacts, restarts and the other settings that use the agent need Python 3.6 or "
+    "newer in each image' >&2; exit 127; }"
 )
 _HADOOP = (
     'PATH="$PATH:${HADOOP_HOME:-/usr}/bin"',
@@ -78,12 +78,14 @@ def is_shell_variable(name: str) -> bool:
     return bool(_SHELL_VARIABLE.fullmatch(name))
 
 
-def identity(run_id: str, role: Role, index: str) -> dict[str, str]:
+def identity(run_id: str, step: Step, role: Role, index: str) -> dict[str, str]:
     """The variables that every replica gets, on every target."""
     return {
         "YARNSUBMIT_RUN_ID": run_id,
         "YARNSUBMIT_ROLE": role.name,
         "YARNSUBMIT_INDEX": index,
+        "YARNSUBMIT_ATTEMPT": str(step.failures + 1),
+        "YARNSUBMIT_RESTART": "0",  # the agent counts on from there
         # Without a terminal, Python holds its output back, and loses it if the process is killed.
         "PYTHONUNBUFFERED": role.env.get("PYTHONUNBUFFERED", "1"),
     }
@@ -96,9 +98,20 @@ def agent_settings(step: Step, role: Role) -> dict[str, Any]:
         "lead": step.roles[0].name,
         "success": step.success,
         "start_timeout": step.start_timeout,
+        "cpus": role.request.cpus,
+        "memory": role.request.memory,
+        "gpus": role.request.gpus,
     }
+    if step.asks_for_agent:
+        settings["extend_pythonpath"] = True
+    if step.restarts:
+        settings["restarts"] = step.restarts.model_dump()
+    if step.stop_grace:
+        settings |= {"stop_grace": step.stop_grace, "timeout": step.timeout}
+    if step.idle_timeout:
+        settings["idle_timeout"] = step.idle_timeout
     if step.framework:
-        settings |= {"framework": step.framework, "gpus": role.request.gpus}
+        settings["framework"] = step.framework
         if set_by_job := FRAMEWORKS[step.framework].default_variables & {*role.env, *role.secrets}:
             settings["keep_variables"] = sorted(set_by_job)
     if role.hdfs_folders:

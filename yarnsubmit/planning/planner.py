@@ -19,6 +19,7 @@ from yarnsubmit.model.profile import JobDefaults, Python
 from yarnsubmit.model.scalars import quoted, without_credentials
 from yarnsubmit.planning import exposed_secrets, unsent_files
 from yarnsubmit.planning.artifacts import ArtifactPlanner, listed
+from yarnsubmit.planning.long_jobs import check_long_job, restart_policy
 from yarnsubmit.planning.names import NO_RUN_ID, run_name
 from yarnsubmit.planning.packages.roles import PythonPlanner
 from yarnsubmit.planning.roles import RolePlanner, inherit
@@ -86,7 +87,9 @@ def _plan_steps(
                 report.error((*keys, "save_every"), message, "missing-key", at_key=True)
     if job.steps is None:
         if step := _plan_step(job, "", planner, queue_option, report):
-            yield artifacts.plan(step, listed(job, report), job.save_every, report), report
+            step = artifacts.plan(step, listed(job, report), job.save_every, report)
+            check_long_job(job, step, report)
+            yield step, report
         return
 
     if all(step.skip for step in job.steps):
@@ -102,12 +105,14 @@ def _plan_steps(
             here.error(("name",), f"an earlier step is already called {quoted(written.name)}", "repeated-name")
         # A skipped step is checked too, as if all steps before it had run, because other parameters may let it run.
         step_names = names if written.skip else names.without(skipped_outputs)
-        step = _plan_step(inherit(job, written), written.name, replace(planner, names=step_names), queue_option, here)
+        stage = inherit(job, written)
+        step = _plan_step(stage, written.name, replace(planner, names=step_names), queue_option, here)
         if step:
             is_last = all(later.skip for later in job.steps[number + 1 :])
             entries = listed(job, report, is_final=is_last) + listed(written, here)
             artifact_planner = ArtifactPlanner(planner.volumes) if written.skip else artifacts
             step = artifact_planner.plan(step, entries, written.save_every or job.save_every, here)
+            check_long_job(stage, step, here)
         if step and not written.skip:
             yield step, here
         outputs = {
@@ -142,6 +147,10 @@ def _plan_step(stage: Stage, name: str, planner: RolePlanner, queue_option: str 
         timeout=stage.timeout,
         start_timeout=stage.start_timeout or DEFAULT_START_TIMEOUT,
         retries=stage.retries or 0,
+        restarts=restart_policy(stage),
+        stop_grace=stage.stop_grace,
+        idle_timeout=stage.idle_timeout,
+        agent=bool(stage.agent),
         outputs=tuple(dict.fromkeys(stage.outputs or ())),
         overrides=getattr(stage.overrides, profile.target, {}) if profile else {},
     )

@@ -35,6 +35,10 @@ def check_entrypoint(step: Step, role: Role, report: Report) -> None:
         "hadoop": role.hadoop,
         "tensorboard": step.tensorboard,
         "outputs": step.outputs,
+        "restarts": step.restarts,
+        "stop_grace": step.stop_grace,
+        "idle_timeout": step.idle_timeout,
+        "agent": step.agent,
         "framework": always_needs_agent,
         "replicas": not always_needs_agent and sum(_replica_counts(step).values()) > 1,
     }

@@ -5,14 +5,30 @@ from __future__ import annotations
 from typing import Literal
 
 from yarnsubmit.model.base import RecordModel
-from yarnsubmit.model.status import Cause, Replica
+from yarnsubmit.model.status import Cause, Replica, Restart, Usage
 
 
 class TensorBoardAddress(RecordModel):
     url: str
 
 
-class AgentResult(RecordModel):
+class Progress(RecordModel):
+    """What the lead's agent reports while the attempt runs, and once more in its result."""
+
+    usage: dict[str, Usage] = {}  # by replica
+    restarts: int = 0
+    restart_causes: tuple[Restart, ...] = ()
+    replaced: tuple[Replica, ...] = ()
+    restarting: str | None = None  # why the commands are stopped just now
+
+
+class Stacks(RecordModel):
+    """The reply to `stack`."""
+
+    stacks: dict[str, str] = {}  # by replica
+
+
+class AgentResult(Progress):
     state: Literal["succeeded", "failed"]
     cause: Cause | None = None
     culprit: str | None = None  # the replica that is to blame

@@ -34,7 +34,9 @@ _INPUTS: dict[str, Callable[[Role], object]] = {
     "volumes": lambda role: role.mounts,
     "nodes": lambda role: role.nodes,
 }
-_STEP_KEYS = ("framework", "success", "timeout", "retries", "outputs", "artifacts", "overrides")
+_STEP_KEYS = (
+    "framework success timeout retries restarts stop_grace idle_timeout agent outputs artifacts overrides".split()
+)
 
 
 def changed_work(before: Step, after: Step) -> list[str]:

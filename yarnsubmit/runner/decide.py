@@ -8,6 +8,7 @@ from yarnsubmit.model.record import UnrecordedRun
 from yarnsubmit.model.status import Cause
 from yarnsubmit.model.units import format_duration
 from yarnsubmit.runner.state import RunState
+from yarnsubmit.targets.outcome import timeout_reason
 
 # A cluster that is recovering may show no containers for a moment, which must not count as a start timeout.
 _CONFIRM_START_TIMEOUT_SECONDS = 8
@@ -91,6 +92,9 @@ def _for_live_attempt(state: RunState) -> Action | None:
         return None  # it may be another tool's, so only an explicit `stop` ends it
     if seen.fatal:
         return Abort(seen.cause, seen.fatal)
+    timeout = run.step.timeout
+    if run.step.stop_grace and timeout and seen.state == "pending" and (seen.seconds or 0) >= timeout:
+        return Abort(Cause.TIMEOUT, timeout_reason(run.step))  # the cluster's own limit comes later
     limit = run.step.start_timeout
     if limit is not None and seen.state == "pending" and (seen.seconds or 0) >= limit:
         reason = f"it did not start within {format_duration(limit)} (start_timeout): {seen.reason}"

@@ -44,22 +44,21 @@ class Follower:
     waits_after_success: bool = False  # logs that come late are otherwise awaited only after a failure
     missing: YarnsubmitError | None = None  # why the last poll could not read everything
     due: float = 0  # when to poll again
-    _logs: dict[Source, Log] = field(default_factory=dict)
-    _begun: set[Source] = field(default_factory=set)
+    _logs: dict[tuple[Source, str | None], Log] = field(default_factory=dict)  # with `restarts`, by container too
+    _begun: set[Log] = field(default_factory=set)
+    _left: set[Log] = field(default_factory=set)  # the logs of replaced containers that have been read to their end
     _pause: float = _MIN_PAUSE
 
     def poll(self, state: RunState) -> None:
         """Read what is new in all logs. Polls become less frequent while nothing is written."""
         clock = self.target.context.clock
         began, has_news, self.missing = clock.monotonic(), False, None
-        for source, log in self._sources(state):
+        current = list(self._sources(state, state.seen.replicas))
+        if state.run.step.restarts:
+            self._read_replaced(state, current)
+        for source, log in current:
             try:
-                if self.tail is not None and source not in self._begun:
-                    log.skip_to_last(self.tail)
-                self._begun.add(source)
-                for chunk in log.read():
-                    has_news = True
-                    self.sink(source, chunk)
+                has_news |= self._read(source, log)
             except YarnsubmitError as error:
                 self.missing = error
         now = clock.monotonic()
@@ -82,27 +81,55 @@ class Follower:
             clock.sleep(2)
             self.poll(state)
 
+    def _read(self, source: Source, log: Log) -> bool:
+        """Return whether there was anything new."""
+        if self.tail is not None and log not in self._begun:
+            log.skip_to_last(self.tail)
+        self._begun.add(log)
+        has_news = False
+        for chunk in log.read():
+            has_news = True
+            self.sink(source, chunk)
+        return has_news
+
+    def _read_replaced(self, state: RunState, current: list[tuple[Source, Log]]) -> None:
+        """Read the rest of what lost containers have written, once. Their logs have often been lost with them."""
+        replaced = list(self._sources(state, state.seen.replaced if self.tail is None else ()))
+        attempt = state.run.attempt.number
+        followed = [(source, log) for (source, _), log in self._logs.items() if source.attempt == attempt]
+        skipped = self._left | {log for _, log in current}
+        for source, log in dict.fromkeys(replaced + followed):
+            if log not in skipped:
+                self._left.add(log)
+                try:
+                    self._read(source, log)
+                except YarnsubmitError as error:
+                    text = f"the {log.name} of an earlier container of {source.replica} cannot be read: {error}"
+                    self.target.context.observer.note(text)
+
     def _await_exits(self, state: RunState) -> None:
         """Replicas that are being killed may still write their last lines."""
         clock = self.target.context.clock
         deadline = clock.monotonic() + _EXIT_WAIT_SECONDS
-        for _, log in self._sources(state):
+        for _, log in self._sources(state, state.seen.replicas):
             with suppress(YarnsubmitError):  # the next poll reports it
                 while clock.monotonic() < deadline and log.may_grow():
                     clock.sleep(_MIN_PAUSE)
 
-    def _sources(self, state: RunState) -> Iterator[tuple[Source, Log]]:
+    def _sources(self, state: RunState, replicas: Sequence[Replica]) -> Iterator[tuple[Source, Log]]:
         run, seen = state.run, state.seen
         if self.step not in (None, run.step.name):
             return
         repeated = run.attempt.failures > 0 or run.attempt.first > 1
-        wanted = [replica for replica in seen.replicas if not self.replicas or replica.name in self.replicas]
-        for replica in wanted:
-            if not (replica.native_id or replica.node or seen.final):
-                continue  # it has not been placed yet
+        wanted = {replica.name for replica in seen.replicas if not self.replicas or replica.name in self.replicas}
+        for replica in replicas:
+            is_placed = replica.native_id or replica.node or seen.final
+            if replica.name not in wanted or not is_placed:
+                continue
+            container = replica.native_id if run.step.restarts else None
             for log in self.target.logs(run, replica):
                 source = Source(run.attempt.number, run.step.name, repeated, replica.name, log.name, len(wanted) == 1)
-                yield source, self._logs.setdefault(source, log)
+                yield source, self._logs.setdefault((source, container), log)
 
 
 def last_lines(target: Target, run: Run, replica: Replica, count: int, *, retry_for: float) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import suppress
 
 from pydantic import ValidationError
@@ -74,7 +73,7 @@ def _read_entry(target: Target, name: str, stamp: str) -> Entry | None:
         stamp=stamp,
         status=state.status.model_copy(update={"replicas": ()}),
         created=run.attempt.submitted,
-        ended=_end_time(state),
+        ended=state.ended if state.over else None,
         active=_is_active(state, target.context.clock.now()),
         release_due=state.release_due,
         unrecorded=bool(state.run.outcome) and not state.run.has("outcome"),
@@ -91,14 +90,6 @@ def _unreadable_entry(target: Target, name: str, stamp: str, run: Run | None, re
         created=run.attempt.submitted if run else 0,
         uploads=tuple(upload.stored_name for upload in run.plan.uploads) if run else (),
     )
-
-
-def _end_time(state: RunState) -> float | None:
-    outcome = state.run.outcome
-    if outcome is None or not state.over:
-        return None
-    # A detached run's outcome is recorded only when somebody looks, which may be long after its end.
-    return min(outcome.recorded, state.run.attempt.created + (outcome.seconds or math.inf))
 
 
 def _is_active(state: RunState, now: float) -> bool:

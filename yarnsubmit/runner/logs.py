@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from yarnsubmit.errors import NotFoundError, UsageError
 from yarnsubmit.loading.report import name_hint
 from yarnsubmit.model.record import Run
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.runner.advance import refresh
 from yarnsubmit.runner.follow import Follower
-from yarnsubmit.runner.state import RunState
+from yarnsubmit.runner.state import RunState, with_progress
 from yarnsubmit.runner.wait import Waiter
 
 
@@ -20,6 +22,8 @@ def read_logs(follower: Follower, run: Run, *, attempt: int | None, follow: bool
     target = follower.target
     state = refresh(target, run)
     _check_names(follower, state)
+    if run.step.restarts and not state.seen.final:  # only the agent knows which containers have been replaced
+        state = replace(state, seen=with_progress(target, state.run, state.seen))
     if attempt and follower.step:
         raise UsageError("give --step or --attempt, not both")
     if attempt and attempt > run.attempt.number:
@@ -37,6 +41,7 @@ def read_logs(follower: Follower, run: Run, *, attempt: int | None, follow: bool
 
     if run.attempt.number in numbers:
         if follow and not state.over:
+            follower.poll(state)
             Waiter(target, follower=follower, watch_only=True, until=has_read_all).wait(state.run)
         elif state.seen.final:
             follower.finish(state)

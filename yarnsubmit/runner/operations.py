@@ -64,7 +64,8 @@ def submit_document(
     if options.wants_rerun and run_id is None:
         raise UsageError("--rerun needs the --run-id of the run to repeat")
     draft = prepare(document, settings, choice, target, new_run_id() if run_id is None else run_id)
-    if waiter is None and document.has(("start_timeout",)) and start_timeout_needs_client(target, draft.plan.steps[0]):
+    has_no_client = waiter is None and not draft.plan.needs_client
+    if has_no_client and document.has(("start_timeout",)) and start_timeout_needs_client(target, draft.plan.steps[0]):
         message = "for a single replica, start_timeout is enforced only while a `yarnsubmit wait` runs"
         target.context.observer.warn(message)
     return submit_plan(target, draft.plan, draft.git_urls, options, waiter)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from yarnsubmit.errors import UsageError
 
 _MIN_PAUSE, _MAX_PAUSE = 0.2, 20.0
-_OUTAGE_VARIABLE, _DEFAULT_OUTAGE_LIMIT = "YARNSUBMIT_OUTAGE_LIMIT", 900
+OUTAGE_VARIABLE, _DEFAULT_OUTAGE_LIMIT = "YARNSUBMIT_OUTAGE_LIMIT", 900
 
 
 def pause_after(seconds_unchanged: float) -> float:
@@ -16,7 +16,7 @@ def pause_after(seconds_unchanged: float) -> float:
 
 
 def outage_limit(environ: Mapping[str, str]) -> float:
-    text = environ.get(_OUTAGE_VARIABLE) or str(_DEFAULT_OUTAGE_LIMIT)
+    text = environ.get(OUTAGE_VARIABLE) or str(_DEFAULT_OUTAGE_LIMIT)
     if not text.isdecimal():
-        raise UsageError(f"{_OUTAGE_VARIABLE} must be a whole number of seconds")
+        raise UsageError(f"{OUTAGE_VARIABLE} must be a whole number of seconds")
     return int(text)

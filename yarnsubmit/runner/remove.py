@@ -42,7 +42,9 @@ def prune(target: Target, older_than: float, *, dry_run: bool = False) -> list[s
                     removed.append(run.name)
     if not dry_run:
         from yarnsubmit.planning.packages.cache import prune_cache
+        from yarnsubmit.runner.background import prune_logs
 
+        prune_logs(target.context, before)
         unused_since = min(before, clock.now() - _MIN_UPLOAD_AGE)
         target.prune(unused_since, lambda: _uploads_in_use(target))
         prune_cache(target.context, unused_since, lambda: _uploads_in_use(target))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
 from yarnsubmit.errors import YarnsubmitError
 from yarnsubmit.model.record import Run
-from yarnsubmit.model.status import Cause, Observation, State, Status, StepStatus, timestamp
+from yarnsubmit.model.status import Cause, Observation, Restart, State, Status, StepStatus, timestamp
 from yarnsubmit.targets import outcome
-from yarnsubmit.targets.abilities import artifacts_of
+from yarnsubmit.targets.abilities import artifacts_of, mailbox_of
 from yarnsubmit.targets.base import Target
 
 
@@ -43,6 +44,13 @@ class RunState:
         return self.seen.final and not self.next_attempt_due
 
     @property
+    def ended(self) -> float | None:
+        """When the attempt ended. A detached run's outcome is recorded only when somebody looks, maybe much later."""
+        if (outcome := self.run.outcome) is None:
+            return None
+        return min(outcome.recorded, self.run.attempt.created + (outcome.seconds or math.inf))
+
+    @property
     def status(self) -> Status:
         run, seen = self.run, self.seen
         begun = (*run.attempt.done, run.step_status(seen))
@@ -66,6 +74,9 @@ class RunState:
             artifacts=tuple(dict.fromkeys(path for step in begun for path in step.artifacts)),
             published=tuple(folder for step in begun for folder in step.published),
             warnings=tuple(_in_step(step.name, warning) for step in begun for warning in step.warnings),
+            restarts=sum(step.restarts for step in begun),
+            restart_causes=tuple(_restart_in_step(step.name, each) for step in begun for each in step.restart_causes),
+            notes=seen.notes,
             steps=(*begun, *waiting) if run.step.name else (),
             replicas=seen.replicas,
         )
@@ -107,6 +118,8 @@ def read_state(target: Target, run: Run) -> RunState:
         seen = as_requested(target, run, seen)
     if seen.final:
         seen = outcome.without_live_replicas(seen)
+    if seen.final and run.step.needs_agent and not any(replica.usage for replica in seen.replicas):
+        seen = with_progress(target, run, seen)  # the agent was killed before it could write its result
     if seen.final and seen.saved is None and run.step.artifacts:
         seen = _with_saves_looked_up(target, run, seen)
     return RunState(run, seen, target.profile.target)
@@ -127,6 +140,14 @@ def as_requested(target: Target, run: Run, seen: Observation) -> Observation:
     )
 
 
+def with_progress(target: Target, run: Run, seen: Observation) -> Observation:
+    """Add the usage and the restarts that the agent has last reported. Failing to read them changes no outcome."""
+    with suppress(YarnsubmitError):
+        if progress := mailbox_of(target, run).progress():
+            return outcome.with_progress(seen, progress)
+    return seen
+
+
 def _with_saves_looked_up(target: Target, run: Run, seen: Observation) -> Observation:
     """An outage of the storage must not hold back the outcome."""
     with suppress(YarnsubmitError, OSError):
@@ -136,6 +157,10 @@ def _with_saves_looked_up(target: Target, run: Run, seen: Observation) -> Observ
 
 def _in_step(step: str, text: str) -> str:
     return f"step {step}: {text}" if step else text
+
+
+def _restart_in_step(step: str, restart: Restart) -> Restart:
+    return restart.model_copy(update={"reason": _in_step(step, restart.reason)})
 
 
 def _with_outputs_checked(run: Run, seen: Observation) -> Observation:

@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
+from yarnsubmit.agent.requests import STOP, STOP_NOW
 from yarnsubmit.errors import NotFoundError, RefusedError, UnreachableError, YarnsubmitError
 from yarnsubmit.model.record import EndRequest, Run, UnrecordedRun
 from yarnsubmit.model.status import Cause, Observation
+from yarnsubmit.model.units import format_duration
 from yarnsubmit.runner.advance import record_outcome, refresh
 from yarnsubmit.runner.state import RunState, as_requested
 from yarnsubmit.targets import outcome
+from yarnsubmit.targets.abilities import mailbox_of
 from yarnsubmit.targets.base import Target
 
 _STOP_TIMEOUT = 120
 
 
-def stop(target: Target, run: Run, reason: str) -> RunState:
-    """Stop a run, and wait until it has ended. A run that has already ended keeps its outcome."""
+def stop(target: Target, run: Run, reason: str, *, now: bool = False) -> RunState:
+    """Stop a run, and wait until it has ended. A run that has already ended keeps its outcome.
+
+    With `now`, the commands do not get their `stop_grace`.
+    """
     state = refresh(target, run)
     if state.over and state.seen.state != "unknown":
         return state
+    request = EndRequest(reason=reason, kill_at=None if now else _kill_time(target, state))
     try:
-        run = target.records.of(state.run).add("stop", EndRequest(reason=reason))
+        run = target.records.of(state.run).add("stop", request)
     except NotFoundError:
         return state_after_deletion(target, state.run)
     except YarnsubmitError as error:
         return _stop_without_request(target, state, error)
+    if not now and not state.seen.final and begin_grace(target, run):
+        _await_grace(target, run)
     deadline = target.context.clock.monotonic() + _STOP_TIMEOUT
     told_to_end: set[int] = set()
     while latest := target.records.of(run).reload():  # another client may have claimed a retry meanwhile
@@ -44,8 +54,29 @@ def abort(target: Target, run: Run, cause: Cause | None, reason: str) -> RunStat
     return end(target, target.records.of(run).add("abort", EndRequest(reason=reason, cause=cause)))
 
 
+def begin_grace(target: Target, run: Run) -> bool:
+    """Ask the agent to carry out the recorded stop. Return False if it is too late, or if it cannot be asked."""
+    if not is_in_grace(target, run):
+        return False
+    try:
+        mailbox_of(target, run).send(STOP)
+    except YarnsubmitError as error:
+        target.context.observer.warn(f"{run.name} is stopped without its stop_grace: {error}")
+        return False
+    return True
+
+
+def is_in_grace(target: Target, run: Run) -> bool:
+    request = target.records.of(run).end_request("stop") if run.step.stop_grace else None
+    return bool(request and request.kill_at and target.context.clock.now() < request.kill_at)
+
+
 def end(target: Target, run: Run) -> RunState:
-    """Carry out the stop or abort that the record holds."""
+    """Carry out the stop or abort that the record holds, with no grace."""
+    if run.step.stop_grace or run.step.restarts:
+        # The agent would otherwise take the cluster's signal for an eviction, which has a grace period and a restart.
+        with suppress(YarnsubmitError):
+            mailbox_of(target, run).send(STOP_NOW)
     target.stop(run)
     state = refresh(target, run)
     if state.seen.native_id or state.seen.final:
@@ -70,6 +101,25 @@ def state_after_deletion(target: Target, known: Run) -> RunState:
         state="stopped", final=True, cause=Cause.STOPPED, reason="it was deleted", native_id=known.native_id
     )
     return RunState(replace(run, outcome=None), seen, target.profile.target)
+
+
+def _kill_time(target: Target, state: RunState) -> float | None:
+    step = state.run.step
+    if step.stop_grace is None or state.seen.state != "running":
+        return None
+    return target.context.clock.now() + step.stop_grace + step.seconds_after_grace
+
+
+def _await_grace(target: Target, run: Run) -> None:
+    grace, command = format_duration(run.step.stop_grace or 0), f"yarnsubmit stop --now {run.name}"
+    target.context.observer.note(
+        f"{run.name} has up to {grace} to finish (stop_grace); `{command}{target.context.options}` ends it at once"
+    )
+    while is_in_grace(target, run) and (latest := target.records.of(run).reload()):
+        if latest.attempt.number != run.attempt.number or refresh(target, latest).seen.final:
+            return
+        run = latest
+        target.context.clock.sleep(1)
 
 
 def _stop_without_request(target: Target, state: RunState, error: YarnsubmitError) -> RunState:

@@ -18,7 +18,7 @@ from yarnsubmit.model.status import LIVE, Observation
 from yarnsubmit.planning.own_output import OwnOutput
 from yarnsubmit.planning.packager import Packager
 from yarnsubmit.records.runs import TransientRecords
-from yarnsubmit.runner import artifacts, attempts, index, rerun
+from yarnsubmit.runner import artifacts, attempts, background, index, rerun
 from yarnsubmit.runner.advance import refresh
 from yarnsubmit.runner.changes import differences
 from yarnsubmit.runner.find import find_service
@@ -55,10 +55,9 @@ def submit_plan(
     """Start the plan, or attach to the run that has its id. Without a `waiter`, return once the cluster has the run.
 
     `git_urls` is None for a plan that comes from a record, whose files are already on the cluster.
+    Without a `waiter`, a background client starts later steps and retries.
     With `if_running="skip"`, the result may be the state of the other run.
     """
-    if waiter is None:
-        _check_detachable(plan)
     if options.resume_from is not None and isinstance(plan, YarnfilePlan):
         raise UsageError("--resume-from is for job files; a Yarnfile has no artifacts")
     if options.rerun_from is not None:
@@ -71,7 +70,7 @@ def submit_plan(
             with submission.discarding_on_failure():
                 run = submission.claim_or_attach(packager)
             packager.close()
-            return waiter.wait(run) if waiter else _ensure_launched(target, run)
+            return waiter.wait(run) if waiter else _detach(target, run)
         except _Skipped as skipped:
             return _state_when_skipped(target, plan, skipped.other)
         except KeyboardInterrupt:
@@ -86,27 +85,18 @@ def _submission_class(target: Target, plan: Plan) -> type[Submission]:
     return UnrecordedSubmission if isinstance(target.records, TransientRecords) else Submission
 
 
-def _check_detachable(plan: Plan) -> None:
-    if any(step.name for step in plan.steps):
-        key = "steps"
-    elif any(step.retries for step in plan.steps):
-        key = "retries"
-    else:
-        return
-    raise UsageError(f"--detach cannot go with `{key}`, which a waiting client carries out", hint="leave one out")
-
-
 def _check_step_name(plan: Plan, name: str) -> None:
     steps = [step.name for step in plan.steps if step.name]
     if name not in steps:
         raise UsageError(f"--rerun-from: the job runs no step {quoted(name)}", hint=name_hint(name, steps))
 
 
-def _ensure_launched(target: Target, run: Run) -> RunState:
-    """The client that claimed the attempt may have died before it launched it."""
+def _detach(target: Target, run: Run) -> RunState:
     state = refresh(target, run)
-    if state.seen.native_id is None and not state.seen.final:
-        return refresh(target, attempts.start(target, state.run, claimed=False))
+    if state.seen.native_id is None and not state.seen.final:  # the client that claimed it may have died
+        state = refresh(target, attempts.start(target, state.run, claimed=False))
+    if run.plan.needs_client and not state.over:
+        background.start_client(target, state.run)
     return state
 
 

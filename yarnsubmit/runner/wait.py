@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from yarnsubmit.errors import CredentialsError, NotFoundError, UnreachableError, WaitTimeoutError
 from yarnsubmit.model.record import Run
 from yarnsubmit.model.units import format_duration
 from yarnsubmit.records.runs import RunDeleted
-from yarnsubmit.runner import attempts
+from yarnsubmit.runner import attempts, presence
 from yarnsubmit.runner.advance import refresh
 from yarnsubmit.runner.decide import Abort, End, Launch, StartNextAttempt, next_actions
 from yarnsubmit.runner.follow import Follower
 from yarnsubmit.runner.polling import outage_limit, pause_after
 from yarnsubmit.runner.state import RunState
-from yarnsubmit.runner.stop import abort, end, state_after_deletion
+from yarnsubmit.runner.stop import abort, begin_grace, end, is_in_grace, state_after_deletion
 from yarnsubmit.targets.base import Target
 
 _RELEASE_RETRY_PAUSES = (1, 2)
@@ -35,10 +36,15 @@ class Waiter:
     until: Callable[[RunState], bool] = _is_serving  # ends the wait before the run is over
     known: Run | None = None  # the latest attempt that the wait has seen
     _abort_due_since: float | None = None
+    _grace_has_begun: bool = False
     _ended_attempt: int = 0  # the number of the last attempt that we have told the cluster to end
 
     def wait(self, run: Run) -> RunState:
         """Return when the run is over. A poll that fails is repeated, and never taken for a failed job."""
+        with nullcontext() if self.watch_only else presence.as_client(self.target, run):
+            return self._wait(run)
+
+    def _wait(self, run: Run) -> RunState:
         clock, observer = self.target.context.clock, self.target.context.observer
         retry_for = outage_limit(self.target.context.environ)
         last_change = last_answer = clock.monotonic()
@@ -95,6 +101,8 @@ class Waiter:
             match action:
                 case Launch():
                     return refresh(target, attempts.start(target, run, claimed=False))
+                case End() if self._leaves_end_to_agent(run):
+                    pass
                 case End() if self._ended_attempt != run.attempt.number:
                     state = end(target, run)
                     self._ended_attempt = run.attempt.number
@@ -104,6 +112,13 @@ class Waiter:
                     if now - self._abort_due_since >= after:
                         return abort(target, run, cause, reason)
         return state
+
+    def _leaves_end_to_agent(self, run: Run) -> bool:
+        """The client that has asked for a stop with a grace period may have died before it told the agent."""
+        if self._grace_has_begun:
+            return is_in_grace(self.target, run)
+        self._grace_has_begun = run.has("stop") and begin_grace(self.target, run)
+        return self._grace_has_begun
 
     def _start_next_attempt(self, state: RunState) -> RunState:
         target, run, observer = self.target, state.run, self.target.context.observer

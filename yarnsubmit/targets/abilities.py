@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from yarnsubmit.errors import UsageError
+from yarnsubmit.records.mailbox import Mailbox, RecordMailbox
 from yarnsubmit.targets.base import Target
 
 if TYPE_CHECKING:
@@ -101,6 +102,13 @@ class SupportsArtifacts(ABC):
         """The content of that folder's `_SUCCESS`. It is empty without that file, and None without the folder."""
 
 
+class SupportsMailbox(ABC):
+    """The target's agents cannot reach the run record, so it has another way to exchange documents with them."""
+
+    @abstractmethod
+    def mailbox(self, run: Run) -> Mailbox: ...
+
+
 class SupportsExport(ABC):
     """The target can write a job in a form that another tool submits."""
 
@@ -119,6 +127,10 @@ class SupportsDoctor(ABC):
 
 def with_hdfs_folders(target: Target, plan: Plan) -> Plan:
     return target.find_hdfs_folders(plan) if isinstance(target, SupportsHdfs) else plan
+
+
+def mailbox_of(target: Target, run: Run) -> Mailbox:
+    return target.mailbox(run) if isinstance(target, SupportsMailbox) else RecordMailbox(target.records.store, run)
 
 
 def artifacts_of(target: Target) -> SupportsArtifacts:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from yarnsubmit.model.plan import TENSORBOARD, Step
 from yarnsubmit.model.status import LIVE, Cause, Observation, Replica, State
 from yarnsubmit.model.units import format_duration
-from yarnsubmit.records.agent_reports import AgentResult
+from yarnsubmit.records.agent_reports import AgentResult, Progress
 
 
 def with_state(replica: Replica, state: State) -> Replica:
@@ -44,7 +44,7 @@ def as_reported(result: AgentResult, replicas: Iterable[Replica]) -> Observation
             replica = with_exit(replica, report.state, report.exit_code)
             replica = placed_on(replica, replica.node or report.node, replica.native_id)
         merged.append(replica)
-    return Observation(
+    seen = Observation(
         state=result.state,
         final=True,
         cause=result.cause,
@@ -54,6 +54,19 @@ def as_reported(result: AgentResult, replicas: Iterable[Replica]) -> Observation
         outputs=result.outputs,
         replicas=tuple(merged),
     )
+    return with_progress(seen, result)
+
+
+def with_progress(seen: Observation, progress: Progress) -> Observation:
+    changes = {
+        "replicas": tuple(replica.with_usage(progress.usage.get(replica.name)) for replica in seen.replicas),
+        "restarts": max(seen.restarts, progress.restarts),
+        "restart_causes": seen.restart_causes or progress.restart_causes,
+        "replaced": seen.replaced or progress.replaced,
+    }
+    if progress.restarting and seen.state == "running":
+        changes["reason"] = f"it is restarting, because {progress.restarting}"
+    return seen.model_copy(update=changes)
 
 
 def blame(seen: Observation, culprit: str, cause: Cause, reason: str, exit_code: int | None) -> Observation:

@@ -28,18 +28,25 @@ _CLOSE = b"\xff"
 class CommandFailed(RefusedError):
     def __init__(self, code: int | None, stderr: str) -> None:
         detail = stderr.strip() or f"exit code {code}"
-        super().__init__(f"a command in the helper pod failed: {detail}")
+        super().__init__(f"a command in a pod failed: {detail}")
         self.code, self.stderr = code, stderr
 
 
-def execute(api: Api, pod: str, container: str, argv: Sequence[str], stdin: Iterable[bytes] | None) -> Iterator[bytes]:
+def execute(
+    api: Api,
+    pod: str,
+    container: str,
+    argv: Sequence[str],
+    stdin: Iterable[bytes] | None,
+    timeout: float = _READ_TIMEOUT,
+) -> Iterator[bytes]:
     """Yield the command's stdout, and raise CommandFailed unless it exits with 0. Nothing runs until this is read.
 
     To the command, a broken connection looks like the end of its input, so it must check what it has received.
     """
     from websocket import WebSocketException
 
-    socket = _connect(api, pod, container, argv, has_input=stdin is not None)
+    socket = _connect(api, pod, container, argv, timeout, has_input=stdin is not None)
     output = _Output(socket)
     try:
         for frame in _input_frames(stdin):
@@ -61,7 +68,7 @@ def execute(api: Api, pod: str, container: str, argv: Sequence[str], stdin: Iter
         raise CommandFailed(code, output.stderr.decode(errors="replace") or output.status.get("message", ""))
 
 
-def _connect(api: Api, pod: str, container: str, argv: Sequence[str], *, has_input: bool) -> Any:
+def _connect(api: Api, pod: str, container: str, argv: Sequence[str], timeout: float, *, has_input: bool) -> Any:
     from websocket import WebSocket, WebSocketException
 
     streams = {"stdin": "true" if has_input else "false", "stdout": "true", "stderr": "true"}
@@ -73,6 +80,7 @@ def _connect(api: Api, pod: str, container: str, argv: Sequence[str], *, has_inp
         socket.connect(
             "ws" + url.removeprefix("http"),
             header=[*headers, "Sec-WebSocket-Protocol: v5.channel.k8s.io"],
+            timeout=timeout,
             **_proxy_options(api.login.configuration),
         )
     except (OSError, WebSocketException) as error:
@@ -81,7 +89,7 @@ def _connect(api: Api, pod: str, container: str, argv: Sequence[str], *, has_inp
             hint = "ask for the right to pods/exec that specs/kubernetes/role.yaml has"
             raise CredentialsError(f"we may not run a command in the pod {pod}", hint=hint) from None
         raise UnreachableError(f"cannot reach the pod {pod}: {status or error}", hint="try again") from None
-    socket.settimeout(_READ_TIMEOUT)
+    socket.settimeout(timeout)
     return socket
 
 
@@ -133,7 +141,7 @@ class _Output:
         except (OSError, WebSocketException):
             opcode, frame = ABNF.OPCODE_CLOSE, b""
         if opcode == ABNF.OPCODE_CLOSE:
-            raise UnreachableError("the connection to the helper pod broke", hint="try again")
+            raise UnreachableError("the connection to a pod broke", hint="try again")
         channel, data = frame[:1], frame[1:]
         if opcode != ABNF.OPCODE_BINARY or not data:
             return

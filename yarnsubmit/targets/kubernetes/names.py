@@ -37,6 +37,15 @@ def attempt_label(run: Run) -> str:
     return f"{run.attempt.native_name}.{run.attempt.owner[:16]}"
 
 
+def key_secret(attempt_label: str) -> str:
+    return f"{attempt_label}.yarnsubmit-key"
+
+
+def mailbox_prefix(attempt: str) -> str:
+    """All attempts of a run may keep their documents on one claim."""
+    return f"{attempt}."
+
+
 def record_name(run: str) -> str:
     return f"{run}.record"
 

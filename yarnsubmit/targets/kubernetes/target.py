@@ -20,6 +20,7 @@ from yarnsubmit.targets.abilities import (
     SupportsDiscard,
     SupportsDoctor,
     SupportsExport,
+    SupportsMailbox,
     SupportsVolumes,
 )
 from yarnsubmit.targets.base import NativeName, Target
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from yarnsubmit.clients.logs import Log
     from yarnsubmit.loading.report import Report
     from yarnsubmit.planning.packager import Packager
+    from yarnsubmit.records.mailbox import Mailbox
     from yarnsubmit.targets.doctor import Check
     from yarnsubmit.targets.kubernetes.launch.launcher import Launcher
     from yarnsubmit.targets.kubernetes.spec.rendering import Rendering
@@ -42,7 +44,9 @@ if TYPE_CHECKING:
     from yarnsubmit.targets.kubernetes.volumes.claims import KubernetesVolumes
 
 
-class KubernetesTarget(Target, SupportsArtifacts, SupportsDiscard, SupportsDoctor, SupportsExport, SupportsVolumes):
+class KubernetesTarget(
+    Target, SupportsArtifacts, SupportsDiscard, SupportsDoctor, SupportsExport, SupportsMailbox, SupportsVolumes
+):
     profile: KubernetesProfile
 
     @cached_property
@@ -135,6 +139,11 @@ class KubernetesTarget(Target, SupportsArtifacts, SupportsDiscard, SupportsDocto
         has_run = replica.state in ("succeeded", "failed")
         warn = partial(self.context.observer.warn_once, f"rotation of {replica.native_id}")
         return [PodLog(self.api, replica.native_id, names.CONTAINER, owner=replica.name, has_run=has_run, warn=warn)]
+
+    def mailbox(self, run: Run) -> Mailbox:
+        from yarnsubmit.targets.kubernetes.status.mailbox import PodMailbox
+
+        return PodMailbox(self.api, run)
 
     def stop(self, run: Run) -> None:
         from yarnsubmit.targets.kubernetes.launch.ending import end_attempt

@@ -14,7 +14,7 @@ from yarnsubmit.targets.checks import refuse_hdfs_destinations, refuse_hdfs_sour
 _APPLIED = frozenset(
     "name roles framework success tensorboard timeout start_timeout retries outputs overrides target_settings keytab "
     "replicas script argv args env secrets workdir request mounts code code_folder environment files hadoop "
-    "python packages logdir artifacts restores views history".split()
+    "python packages logdir artifacts restores views history failures restarts stop_grace idle_timeout agent".split()
 )
 _KEY_IN_JOB_FILE = {"principal": "kerberos"}
 

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 
+from yarnsubmit.agent.requests import STOP_NOW
 from yarnsubmit.errors import RefusedError
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Role
@@ -27,13 +28,17 @@ _NOT_INHERITED = ("TF_CONFIG", "YARNSUBMIT_OUTPUT")  # they are set if this clie
 def start_supervisor(run: Run, store: FolderStore, paths: AttemptPaths, environ: Mapping[str, str]) -> None:
     """Does nothing if the attempt already has a supervisor."""
     step = run.step
+    stop_file = run.key_prefix + STOP_NOW if step.stop_grace else run.key("stop")  # the agent gives the grace period
     request = {
         "folder": str(paths.folder),
         "lock": str(paths.lock),
         "report": str(paths.report),
         "started_file": str(paths.record / run.key("started")),
-        "stop_files": [str(paths.record / run.key("stop")), str(paths.record / run.key("abort"))],
-        "timeout": step.timeout,
+        "stop_files": [str(paths.record / name) for name in (stop_file, run.key("abort"))],
+        "result_file": str(paths.record / run.key("result")),
+        "timeout": step.cluster_timeout,
+        "stop_grace": step.stop_grace or 0,
+        "replacements": step.max_replacements,
         "may_fail": [replica.name for replica in step.replicas() if not affects_outcome(step, replica.role)],
         "replicas": [replica for role in step.roles for replica in _replicas(run, role, store)],
     }
@@ -67,5 +72,5 @@ def _replicas(run: Run, role: Role, store: FolderStore) -> Iterator[Json]:
     early_env = {name: value for name, value in role.env.items() if name not in late_env}
     script = launch_script(role, agent=agent, late_env=late_env, python=sys.executable)
     for index in range(role.replicas):
-        env = early_env | identity(run.plan.run_id, role, str(index))
+        env = early_env | identity(run.plan.run_id, run.step, role, str(index))
         yield {"name": f"{role.name}-{index}", "inputs": links, "env": env, "script": script}

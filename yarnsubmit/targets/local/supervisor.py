@@ -1,10 +1,12 @@
 """Takes the cluster's place for one local attempt: it starts the replicas, and ends them on a stop or a timeout.
+For a job with `restarts`, it also replaces those that are lost.
 
 It outlives the client and runs as a separate script, so it imports nothing of ours. It reads its request from stdin.
 """
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import fcntl
 import json
@@ -50,9 +52,14 @@ def supervise(request: dict[str, Any]) -> dict[str, Any]:
         processes = {replica["name"]: start(replica, Path(request["folder"])) for replica in request["replicas"]}
     except (OSError, ValueError) as error:
         return {"cause": "error", "error": str(error)}
-    first_failure = None
+    first_failure, replacements = None, request["replacements"]
     while True:
         codes = {name: process.poll() for name, process in processes.items()}
+        if replacements and (lost := lost_replica(request, codes)):
+            replacements -= 1
+            with contextlib.suppress(OSError):  # it then counts as failed
+                processes[lost["name"]] = start(lost, Path(request["folder"]))
+            continue
         failed = (name for name, code in codes.items() if code and name not in request["may_fail"])
         first_failure = first_failure or next(failed, None)
         if None not in codes.values():
@@ -66,11 +73,17 @@ def supervise(request: dict[str, Any]) -> dict[str, Any]:
         if cause:
             # After a failure the agents end by themselves, unless it came before all of them had started.
             agents_will_end = first_failure and Path(request["started_file"]).exists()
-            end(list(processes.values()), delay=GRACE if agents_will_end else 0)
+            end(list(processes.values()), delay=GRACE + request["stop_grace"] if agents_will_end else 0)
             break
         time.sleep(0.05)
     exits = {name: exit_code(process) for name, process in processes.items()}
     return {"cause": cause, "first_failure": first_failure, "exits": exits, "seconds": time.monotonic() - began}
+
+
+def lost_replica(request: dict[str, Any], codes: dict[str, int | None]) -> dict[str, Any] | None:
+    """A replica whose agent has exited while the attempt goes on."""
+    lost = [each for each in request["replicas"] if codes[each["name"]] and each["name"] not in request["may_fail"]]
+    return lost[0] if lost and not Path(request["result_file"]).exists() and not is_told_to_stop(request) else None
 
 
 def is_told_to_stop(request: dict[str, Any]) -> bool:
@@ -88,6 +101,8 @@ def exit_code(process: subprocess.Popen[bytes]) -> int:
 
 def start(replica: dict[str, Any], attempt_folder: Path) -> subprocess.Popen[bytes]:
     folder = attempt_folder / replica["name"]
+    if folder.exists():  # as on a cluster, a replacement starts in an empty folder
+        folder.rename(f"{folder}.lost-{time.time_ns()}")
     folder.mkdir()
     for name, source in replica["inputs"].items():
         (folder / name).symlink_to(source)

@@ -21,10 +21,19 @@ class Group:
     replicas: int
 
 
+def has_claim(step: Step) -> bool:
+    """With `restarts`, the claim also keeps what a lead's replacement must know."""
+    return step.has_artifact_storage or step.restarts is not None
+
+
+def mailbox_folder(step: Step) -> str:
+    return OWN_FOLDER if step.restarts else "/yarnsubmit/home/.yarnsubmit-mailbox"
+
+
 def groups(step: Step) -> list[Group]:
     """The lead's comes first."""
     lead, *others = found = [Group(role, 0, role.replicas) for role in step.roles]
-    if (step.has_artifact_storage or large_archives(step)) and lead.replicas > 1:
+    if (has_claim(step) or large_archives(step)) and lead.replicas > 1:
         return [Group(lead.role, 0, 1), Group(lead.role, 1, lead.replicas - 1), *others]
     return found
 
@@ -37,7 +46,7 @@ def other_runs_claim(step: Step) -> str | None:
 
 def lead_mounts(run: str, step: Step, *, with_other_run: bool) -> list[Mount]:
     mounts = step.publish_mounts
-    if step.has_artifact_storage:
+    if has_claim(step):
         mounts.append(Mount(name="artifacts", path=OWN_FOLDER, claim=names.artifacts_claim_name(run)))
     if with_other_run:
         mounts.append(Mount(name="other", path=OTHER_FOLDER, claim=other_runs_claim(step), read_only=True))

@@ -8,6 +8,7 @@ from yarnsubmit.errors import RefusedError
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Plan, RunVolume, Step
 from yarnsubmit.targets.kubernetes import names
+from yarnsubmit.targets.kubernetes.spec.artifacts import has_claim
 from yarnsubmit.targets.kubernetes.spec.settings import StepSettings
 
 DEFAULT_ACCESS = "ReadWriteOnce"  # every storage class offers it
@@ -33,7 +34,7 @@ def own_claims(plan: Plan, step: Step) -> dict[str, Json]:
             if mount.made and not mount.made.run:  # `yarnsubmit tensorboard` mounts the claims of another run
                 name = names.run_claim_name(plan.name, mount.name)
                 documents[name] = claim_document(name, names.labels(plan.name), mount.made, default_class)
-    if step.has_artifact_storage:
+    if has_claim(step):
         name, volume = names.artifacts_claim_name(plan.name), RunVolume(size=StepSettings.of(step).artifacts_size)
         documents[name] = claim_document(name, names.labels(plan.name, "artifacts"), volume, default_class)
     return documents

@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from yarnsubmit.agent.pod import ARTIFACTS_PORT, LEAD_PORT, SOME_NEVER_STARTED
+from yarnsubmit.agent.pod import ARTIFACTS_PORT, JOB_HAS_FAILED, LEAD_PORT, SOME_NEVER_STARTED
 from yarnsubmit.model.base import Json
-from yarnsubmit.model.plan import Plan, Role, Step
+from yarnsubmit.model.plan import TENSORBOARD, Plan, Role, Step
 from yarnsubmit.planning.agent_archive import agent_archive
 from yarnsubmit.planning.artifact_settings import artifact_settings
 from yarnsubmit.planning.launch import AGENT, agent_settings
@@ -29,6 +29,8 @@ from yarnsubmit.targets.kubernetes.spec.template import (
 # A pod's deadline keeps its log, but counts only from the pod's start. A Job's deadline also covers the wait for a
 # node, but deletes the pods. So both are set, and the Job's comes this many seconds later.
 _JOB_DEADLINE_MARGIN = 40
+# A lead's replacement waits this long if it cannot tell that its predecessor has gone, as a pod's address goes with it.
+_STORE_LEASE = 60
 _ONE_NODE = "yarnsubmit/one-node"  # the label of the pods that must share a node
 
 
@@ -75,8 +77,11 @@ class Rendering:
         if not self.step.needs_agent:
             return Template(self.plan, self.step, role)
         lead_host = f"{names.job_name(self.name, self.step.roles[0].name)}-0.{self.name}"
-        settings: Json = agent_settings(self.step, role) | {"store": {"pod": AGENT_FOLDER, "lead": lead_host}}
-        settings["host_variable"] = POD_IP
+        store = {"pod": AGENT_FOLDER, "lead": lead_host, "mailbox": artifacts.mailbox_folder(self.step)}
+        settings: Json = agent_settings(self.step, role) | {"store": store, "host_variable": POD_IP}
+        settings["prefix"] = names.mailbox_prefix(self.name)
+        if self.step.restarts:
+            settings["store_lease"] = _STORE_LEASE
         if self.step.tensorboard:
             settings["tensorboard"]["port"] = TENSORBOARD_PORT
         sources = [{"configMap": {"name": self._agent_config_map_name}}, {"secret": {"name": self._agent_secret_name}}]
@@ -157,28 +162,33 @@ class Rendering:
     def _job_spec(self, group: Group) -> Json:
         role = group.role
         spec: Json = {"completionMode": "Indexed", "completions": group.replicas, "parallelism": group.replicas}
-        # No pod is ever replaced. With a limit for each index, one failure does not delete the other pods and logs.
-        if group.replicas == 1:
-            spec["backoffLimit"] = 0
-        else:
-            spec["backoffLimitPerIndex"] = 0
-        if group.replicas > 1 and self.step.needs_agent:
-            codes = {"containerName": names.CONTAINER, "operator": "In", "values": [SOME_NEVER_STARTED]}
-            spec["podFailurePolicy"] = {"rules": [{"action": "FailJob", "onExitCodes": codes}]}
-        if self.step.timeout:
-            spec["activeDeadlineSeconds"] = self.step.timeout + _JOB_DEADLINE_MARGIN
+        spec |= self._failure_policy(group)
+        if self.step.cluster_timeout:
+            spec["activeDeadlineSeconds"] = self.step.cluster_timeout + _JOB_DEADLINE_MARGIN
         labels, fields = self.pod_labels(role) | _group_labels(group), self._pod_fields(role)
         if self.lead_node and self._is_lead(role, group.first_index):
             fields["affinity"] = fields.get("affinity", {}) | pods.node_affinity(self.lead_node)
         spec["template"] = self.template(role, group.first_index).document(labels, fields)
         return spec
 
+    def _failure_policy(self, group: Group) -> Json:
+        if self.step.restarts and group.role.name != TENSORBOARD:
+            # A policy would make the Job wait for a pod on a dead node. The lead must wait for its claim in any case.
+            is_lead = self._is_lead(group.role, group.first_index)
+            return {"backoffLimit": self.step.max_replacements} | (_fail_job_on(JOB_HAS_FAILED) if is_lead else {})
+        # No pod is ever replaced. With a limit for each index, one failure does not delete the other pods and logs.
+        if group.replicas == 1:
+            return {"backoffLimit": 0}
+        return {"backoffLimitPerIndex": 0} | (_fail_job_on(SOME_NEVER_STARTED) if self.step.needs_agent else {})
+
     def _pod_fields(self, role: Role) -> Json:
         spec: Json = {}
         if self.step.needs_agent:
             spec["subdomain"] = self.name
-        if self.step.timeout:
-            spec["activeDeadlineSeconds"] = self.step.timeout
+        if self.step.cluster_timeout:
+            spec["activeDeadlineSeconds"] = self.step.cluster_timeout
+        if self.step.stop_grace:
+            spec["terminationGracePeriodSeconds"] = self.step.stop_grace + self.step.seconds_after_grace
         return spec | self.placement(role)
 
     def _lead_service(self) -> Json | None:
@@ -211,7 +221,12 @@ class Rendering:
 
     @property
     def _agent_secret_name(self) -> str:
-        return f"{self.attempt_label}.yarnsubmit-key"
+        return names.key_secret(self.attempt_label)
+
+
+def _fail_job_on(exit_code: int) -> Json:
+    codes = {"containerName": names.CONTAINER, "operator": "In", "values": [exit_code]}
+    return {"podFailurePolicy": {"rules": [{"action": "FailJob", "onExitCodes": codes}]}}
 
 
 def _group_labels(group: Group) -> dict[str, str]:

@@ -148,7 +148,7 @@ class Template:
         role = self.role
         # Variables that would change how the shell works are set by the script, just before the command.
         values = {name: text for name, text in role.env.items() if role.uses_entrypoint or not is_shell_variable(name)}
-        values |= identity(self.plan.run_id, role, "")
+        values |= identity(self.plan.run_id, self.step, role, "")
         env: dict[str, Json] = {name: {"name": name, "value": pods.escape(text)} for name, text in values.items()}
         env["YARNSUBMIT_INDEX"] = _variable_from_field("YARNSUBMIT_INDEX", self.index_field)
         if self.agent_settings:

@@ -65,6 +65,9 @@ def _unsupported_settings(plan: Plan, step: Step) -> Iterator[str]:
         yield "artifacts"
     if step.retries:
         yield "retries: it restarts single pods, not the whole job"
+    for key in ("restarts", "stop_grace", "idle_timeout", "agent"):
+        if getattr(step, key):
+            yield f"{key}: it runs without yarnsubmit's agent"
     if step.framework not in (None, "tensorflow"):
         yield f"framework: {step.framework}"
     if step.success == "all" and step.role("chief"):

@@ -13,7 +13,7 @@ from yarnsubmit.model.record import Run
 from yarnsubmit.model.status import Replica, State
 from yarnsubmit.targets.kubernetes import names
 from yarnsubmit.targets.kubernetes.spec.artifacts import groups
-from yarnsubmit.targets.outcome import affects_outcome
+from yarnsubmit.targets.outcome import affects_outcome, placed_on, with_state
 
 if TYPE_CHECKING:
     from yarnsubmit.clients.kubernetes.api import Api
@@ -27,6 +27,11 @@ def container_state(pod: Json) -> Json:
 
 def _first_index(job_or_pod: Json) -> int:
     return int(labels_of(job_or_pod).get(names.FIRST_INDEX, 0)) if job_or_pod else 0
+
+
+def _replica_name(pod: Json) -> str:
+    role, index = labels_of(pod).get(names.ROLE), annotations_of(pod).get(names.INDEX)
+    return "" if index is None else f"{role}-{int(index) + _first_index(pod)}"
 
 
 def is_past_deadline(pod: Json) -> bool:
@@ -94,6 +99,12 @@ class ReplicaPod:
         return "failed" if has_job_failed or objects.has_index(status.get("failedIndexes"), index) else None
 
     @property
+    def is_given_up(self) -> bool:
+        """Whether its Job will not replace its pod any more, although that has not succeeded."""
+        is_ended = not self.job or names.ENDED in annotations_of(self.job)
+        return self.counted_as == "failed" or (is_ended and self.counted_as is None)
+
+    @property
     def ended_by_client(self) -> str | None:
         """The value of the annotation `names.ENDED`, if a client has ended it."""
         return annotations_of(self.pod or self.job).get(names.ENDED)
@@ -117,11 +128,8 @@ class Snapshot:
     @classmethod
     def of(cls, step: Step, jobs: list[Json], pods: list[Json], now: float) -> Snapshot:
         job_of = {(labels_of(job).get(names.ROLE), _first_index(job)): job for job in jobs}
-        newest_pod_of: dict[str, Json] = {}
-        for pod in sorted(pods, key=lambda pod: pod["metadata"]["creationTimestamp"]):
-            role, index = labels_of(pod).get(names.ROLE), annotations_of(pod).get(names.INDEX)
-            if index is not None:
-                newest_pod_of[f"{role}-{int(index) + _first_index(pod)}"] = pod
+        pods = sorted(pods, key=lambda pod: pod["metadata"]["creationTimestamp"])
+        newest_pod_of = {_replica_name(pod): pod for pod in pods}
         job_by_replica = {
             f"{group.role.name}-{group.first_index + n}": job_of.get((group.role.name, group.first_index), {})
             for group in groups(step)
@@ -141,6 +149,17 @@ class Snapshot:
     def gang(self) -> list[ReplicaPod]:
         """The replicas that start together and decide the outcome. The lead comes first."""
         return [each for each in self.replicas if affects_outcome(self.step, each.replica.role)]
+
+    @property
+    def replaced(self) -> list[Replica]:
+        """The pods that have run and have been replaced, but still exist with their logs."""
+        current = {each.name: each for each in self.replicas}
+        return [
+            placed_on(with_state(latest.replica, "failed"), pod["spec"].get("nodeName"), pod["metadata"]["name"])
+            for pod in self.pods
+            if (latest := current.get(_replica_name(pod))) and pod is not latest.pod
+            if "terminated" in container_state(pod)
+        ]
 
     @property
     def has_gang_started(self) -> bool:

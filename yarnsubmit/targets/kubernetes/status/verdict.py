@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 from yarnsubmit.agent.pod import expanded
 from yarnsubmit.clients.kubernetes.objects import is_being_deleted, is_terminal
-from yarnsubmit.model.status import Cause, Observation, Replica, State
-from yarnsubmit.records.agent_reports import AgentResult
+from yarnsubmit.model.status import Cause, Observation, Replica, State, Usage
+from yarnsubmit.records.agent_reports import AgentResult, Progress
 from yarnsubmit.targets import outcome
 from yarnsubmit.targets.kubernetes import names
 from yarnsubmit.targets.kubernetes.status import endings
@@ -23,8 +23,14 @@ _KILLED_EXIT_CODES = (137, 143)
 
 def verdict(snapshot: Snapshot, first_seen_ended: Mapping[str, float]) -> Observation:
     """`first_seen_ended` says when the caller first saw that a replica had ended, in case the cluster gives no time."""
-    rules = _AgentRules(snapshot, first_seen_ended) if snapshot.step.needs_agent else _CommandRules(snapshot)
-    return rules.final_verdict() or rules.live_verdict()
+    rules: _Rules
+    if snapshot.step.needs_agent:
+        rules = (_RestartRules if snapshot.step.restarts else _AgentRules)(snapshot, first_seen_ended)
+    else:
+        rules = _CommandRules(snapshot)
+    seen = rules.final_verdict() or rules.live_verdict()
+    usage = {name: usage for each in snapshot.replicas for name, usage in _reported_usage(each).items()}
+    return seen.with_replicas(replica.with_usage(usage.get(replica.name)) for replica in seen.replicas)
 
 
 class _Rules(ABC):
@@ -47,8 +53,8 @@ class _Rules(ABC):
         """Say whether a deadline could be what ended this replica."""
 
     def live_verdict(self) -> Observation:
-        snapshot, timeout = self.snapshot, self.step.timeout
-        seen = Observation(state="running" if snapshot.has_gang_started else "pending", replicas=self.replicas)
+        snapshot, timeout = self.snapshot, self.step.cluster_timeout
+        seen = Observation(state="running" if self._has_started() else "pending", replicas=self.replicas)
         if timeout and snapshot.created is not None and snapshot.now - snapshot.created > timeout:
             return seen.with_fatal(Cause.TIMEOUT, outcome.timeout_reason(self.step))
         for each in snapshot.gang:
@@ -56,6 +62,9 @@ class _Rules(ABC):
                 why = f"the Job of {each.name} was suspended after it had started, and would run again from the start"
                 return seen.with_fatal(Cause.LOST, why)
         return seen
+
+    def _has_started(self) -> bool:
+        return self.snapshot.has_gang_started
 
     def _state(self, replica: ReplicaPod) -> State:
         if not replica.has_ended or _awaits_final_phase(replica):
@@ -211,6 +220,37 @@ class _AgentRules(_Rules):
         return True  # another replica's deadline ends this one too
 
 
+class _RestartRules(_AgentRules):
+    """With `restarts`, the Jobs replace pods that fail. So a pod's end decides nothing, unless it leaves a result."""
+
+    def final_verdict(self) -> Observation | None:
+        lead = self._lead
+        if result := _agent_result(lead) or self._members_result():
+            return outcome.as_reported(result, self._all_stopped().replicas)
+        if lead.counted_as == "succeeded" or not lead.job:
+            return self._after_lead_ended() if lead.has_ended else None
+        # The lead's agent may yet write a result, unless it has ended or has never started.
+        given_up = next((each for each in self.snapshot.gang if each.is_given_up), None)
+        if given_up is None or (lead.has_started and not lead.has_ended):
+            return None
+        if self._has_timed_out(given_up):
+            return outcome.timed_out(self._all_stopped(), self.step)
+        seen = self._failed_because_of(given_up, self._all_stopped())
+        return seen.with_reason(f"{seen.reason}, and Kubernetes does not replace it any more")
+
+    def live_verdict(self) -> Observation:
+        seen = super().live_verdict()
+        if not seen.fatal and (given_up := next((each for each in self._members if each.is_given_up), None)):
+            return seen.with_fatal(Cause.LOST, f"Kubernetes does not replace {given_up.name} any more")
+        return seen
+
+    def _has_started(self) -> bool:
+        """A pod that waits to replace a lost one must not look like a job that has never started."""
+        has_lost_pod = any(each.job.get("status", {}).get("failed") for each in self.snapshot.gang)
+        has_terminating_pod = any(is_being_deleted(pod) for pod in self.snapshot.pods)
+        return super()._has_started() or has_lost_pod or has_terminating_pod
+
+
 def _stopped(replica: Replica) -> Replica:
     return outcome.with_exit(replica, "stopped", None)
 
@@ -220,6 +260,13 @@ def _agent_result(replica: ReplicaPod) -> AgentResult | None:
         return AgentResult.model_validate(expanded(replica.termination.get("message", "")))
     except ValueError:
         return None
+
+
+def _reported_usage(replica: ReplicaPod) -> dict[str, Usage]:
+    try:
+        return Progress.model_validate_json(replica.termination["message"]).usage
+    except (KeyError, ValueError):
+        return {}
 
 
 def _never_met_lead(member: ReplicaPod) -> bool:

@@ -38,7 +38,7 @@ class Watch:
         seen = self._with_obstacle(verdict(snapshot, self._first_seen_ended), snapshot)
         if run.step.tensorboard and not seen.final and not self._tensorboard:
             self._tensorboard = self._find_tensorboard(run, snapshot)
-        return seen.with_details(
+        return seen.with_replaced(snapshot.replaced).with_details(
             native_id=run.attempt.native_name,
             seconds=_seconds(snapshot, seen),
             tensorboard=self._tensorboard,

@@ -27,7 +27,7 @@ from yarnsubmit.yarnfile.models import (
     Resource,
     Service,
 )
-from yarnsubmit.yarnfile.restarts import FAILURE_THRESHOLD, RUN_ONCE
+from yarnsubmit.yarnfile.restarts import FAILURE_THRESHOLD, RUN_ONCE, replacing
 
 _CERTIFICATES = "ca.pem"
 _REQUIRE_DOCKER = (
@@ -62,10 +62,10 @@ class Rendering:
             version=self.plan.content[:12],
             description=self.plan.description or None,
             queue=step.queue,
-            lifetime=step.timeout,
+            lifetime=step.cluster_timeout,
             kerberos_principal=principal,
             docker_client_config=self.docker_client_config if any(role.image for role in step.roles) else None,
-            configuration=Configuration(properties=RUN_ONCE),
+            configuration=Configuration(properties=replacing(step.max_replacements) if step.restarts else RUN_ONCE),
             quicklinks=self._quicklinks(),
             components=[self._component(role) for role in step.roles],
         )
@@ -92,7 +92,7 @@ class Rendering:
         return Component(
             name=role.name,
             number_of_containers=role.replicas,
-            restart_policy="NEVER",
+            restart_policy="ON_FAILURE" if self.step.restarts and role.name != TENSORBOARD else "NEVER",
             artifact=Artifact(id=role.image) if role.image else None,
             resource=Resource.of(
                 cpus=max(1, int(request.cpus)), memory=request.memory, gpus=request.gpus, extra=request.extra
@@ -109,7 +109,7 @@ class Rendering:
 
     def _entrypoint_mode(self, role: Role) -> tuple[dict[str, str], str | None]:
         words = [word for argument in role.args for word in encoding.entrypoint_words(argument)]
-        env = role.env | identity(self.plan.run_id, role, "") | self._docker_env(role)
+        env = role.env | identity(self.plan.run_id, self.step, role, "") | self._docker_env(role)
         env[encoding.ENTRYPOINT_MODE] = "true"
         return env, ",".join(words) or None
 
@@ -120,7 +120,7 @@ class Rendering:
             if is_shell_variable(name) or encoding.is_set_by_yarn(name, entrypoint=False) or REPLICA_FOLDER in value
         }
         env = {name: value for name, value in role.env.items() if name not in late}
-        env |= identity(self.plan.run_id, role, "")
+        env |= identity(self.plan.run_id, self.step, role, "")
         supervise = partial(supervised, node_timeout=self._node_timeout)
         script = launch_script(role, agent=self._agent(role), late_env=late, supervise=supervise)
         if role.image:

@@ -18,6 +18,7 @@ from yarnsubmit.records.agent_reports import AgentResult, TensorBoardAddress
 from yarnsubmit.records.runs import Records
 from yarnsubmit.targets.yarn.status.evidence import Evidence
 from yarnsubmit.targets.yarn.status.job_verdict import JobVerdict
+from yarnsubmit.targets.yarn.status.restarting_verdict import RestartingVerdict
 from yarnsubmit.targets.yarn.status.verdict import Verdict
 from yarnsubmit.targets.yarn.status.watch import Watch
 from yarnsubmit.targets.yarn.status.yarnfile_verdict import YarnfileVerdict
@@ -80,15 +81,16 @@ class JobMonitor(Monitor):
     def observe(self, run: Run) -> Observation:
         self.watch.refresh(force=run.has("result"))
         result = self.records.read(run, "result", AgentResult) if self._may_have_result(run) else None
-        seen = self._decide(lambda evidence: JobVerdict(run, evidence, result))
-        if run.has("tensorboard") and self._tensorboard is None:
+        verdict = RestartingVerdict if run.step.restarts else JobVerdict
+        seen = self._decide(lambda evidence: verdict(run, evidence, result))
+        if run.has("tensorboard") and (self._tensorboard is None or run.step.restarts):
             address = self.records.read(run, "tensorboard", TensorBoardAddress)
             self._tensorboard = address.url if address else None
         return seen.with_details(
             native_id=self.watch.app_id,
             seconds=self._seconds,
             tensorboard=self._tensorboard,
-            holds_resources=run.step.needs_agent and _may_outlive_outcome(seen),
+            holds_resources=run.step.needs_agent and _may_outlive_outcome(run, seen),
         )
 
     def stop(self) -> None:
@@ -127,8 +129,10 @@ class YarnfileMonitor(Monitor):
         return YarnfileLog(stream, self.watch.hadoop.logs, find)
 
 
-def _may_outlive_outcome(seen: Observation) -> bool:
+def _may_outlive_outcome(run: Run, seen: Observation) -> bool:
     """YARN keeps waiting for a container that was never placed (before 3.3), and for one that it has lost itself."""
+    if run.step.restarts and (seen.state != "succeeded" or any(each.exit_code is None for each in seen.replicas)):
+        return True  # it would go on replacing containers for a while
     unplaced = any(replica.role == TENSORBOARD and replica.native_id is None for replica in seen.replicas)
     lost = any(replica.state == "failed" and replica.exit_code is None for replica in seen.replicas)
     return unplaced or lost
