@@ -9,20 +9,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from yarnsubmit.api.client import Client
     from yarnsubmit.api.functions import load, render, submit, wait
     from yarnsubmit.api.jobs import JobFile
-    from yarnsubmit.api.models import Job, Resources, Role, Step
+    from yarnsubmit.api.log_lines import LogLine
+    from yarnsubmit.api.models import Job, Resources, Restarts, Role, Step
+    from yarnsubmit.api.run import Run
     from yarnsubmit.errors import YarnsubmitError
     from yarnsubmit.loading.choice import Where
+    from yarnsubmit.model.history import RunDetails, RunSummary
     from yarnsubmit.model.status import Replica, Status
+    from yarnsubmit.runner.fetch import Fetched
 
 __version__ = "0.1.0"
 __all__ = [
+    "Client",
+    "Fetched",
     "Job",
     "JobFile",
+    "LogLine",
     "Replica",
     "Resources",
+    "Restarts",
     "Role",
+    "Run",
+    "RunDetails",
+    "RunSummary",
     "Status",
     "Step",
     "Where",
@@ -35,9 +47,14 @@ __all__ = [
 
 # The module of each public name that is not in api/functions.py.
 _MODULES = {
-    **dict.fromkeys(("Job", "Resources", "Role", "Step"), "api.models"),
+    **dict.fromkeys(("Job", "Resources", "Restarts", "Role", "Step"), "api.models"),
     **dict.fromkeys(("Replica", "Status"), "model.status"),
+    **dict.fromkeys(("RunDetails", "RunSummary"), "model.history"),
+    "Client": "api.client",
+    "Fetched": "runner.fetch",
     "JobFile": "api.jobs",
+    "LogLine": "api.log_lines",
+    "Run": "api.run",
     "Where": "loading.choice",
     "YarnsubmitError": "errors",
 }

@@ -41,6 +41,7 @@ def test_links_lead_somewhere(page):
 def test_every_job_file_and_profile_is_valid(site):
     for name in ("src/train.py", "digits/train.py", "vocab.txt", "requirements.txt", "env.tar.gz"):
         site.write(name, "")
+    site.write("team/base.yaml", "queue: ml")
     (site.folder / "yarnsubmit.yaml").unlink()
     pages = [
         "README.md",
@@ -93,12 +94,25 @@ def test_each_message_of_the_troubleshooting_page_is_one_of_ours():
 
 def test_the_library_page(site):
     site.run("init").expect(0)
-    site.write("example.py", "\n".join(blocks("docs/library.md", "python")))
+    site.write("example.py", "\n".join(blocks("docs/library.md", "python")[1:]))  # tests/library runs the first
     printed = in_shell(site, "python example.py").stdout
     assert printed.startswith("succeeded 0\n")
     assert json.loads(printed.partition("\n")[2])["components"][0]["resource"]["additional"] == {
         "yarn.io/gpu": {"value": 2}
     }
+
+
+def test_the_history_page(site):
+    site.write("job.yaml", *blocks("docs/history.md", "yaml"))
+    site.write(
+        "src/train.py", "import os, sys; open(os.environ['YARNSUBMIT_OUTPUT'], 'w').write('loss=' + sys.argv[2])"
+    )
+    printed = in_shell(site, "".join(blocks("docs/history.md", "sh"))).stdout
+    assert "best: tune-first-" in printed and (site.folder / "sent/train.py").exists()
+    assert site.status("tune")["outputs"] == {"loss": "0.05"}
+    assert [key for key in site.run("show", "tune", "-o", "json").json if key not in site.status("tune")] == [
+        *("params", "description", "submitted_by", "submitted_from", "sweep", "plan", "attempts", "not_recorded")
+    ]
 
 
 def test_the_example_of_a_problem(site):

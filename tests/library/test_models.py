@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import yarnsubmit
-from yarnsubmit import Job, Resources, Role, Step
+from yarnsubmit import Job, Resources, Restarts, Role, Step
 from yarnsubmit.errors import InvalidError
 from yarnsubmit.loading.binding import bind
 from yarnsubmit.loading.document import parse_document
@@ -65,6 +65,8 @@ STAGE = ROLE | {
     "roles": st.dictionaries(st.sampled_from(["chief", "worker", "ps"]), model(Role, {}, ROLE), max_size=2),
     "tensorboard": st.booleans() | st.fixed_dictionaries({"logdir": words, "resources": resources}),
     "timeout": durations,
+    "restarts": counts
+    | model(Restarts, {"limit": counts}, {"delay": durations | st.just("0s"), "never_on": st.just([2])}),
     "outputs": st.lists(names, max_size=2),
     "artifacts": st.lists(names | st.fixed_dictionaries({"path": names, "save_every": durations}), max_size=2),
     "overrides": st.fixed_dictionaries({"yarn": st.dictionaries(texts, native, max_size=2)}),

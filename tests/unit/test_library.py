@@ -18,11 +18,18 @@ RECORDS = Path(__file__).with_name("records")
 def test_the_public_names_and_arguments():
     """A release may add to these, and never take away."""
     assert yarnsubmit.__all__ == [
+        "Client",
+        "Fetched",
         "Job",
         "JobFile",
+        "LogLine",
         "Replica",
         "Resources",
+        "Restarts",
         "Role",
+        "Run",
+        "RunDetails",
+        "RunSummary",
         "Status",
         "Step",
         "Where",

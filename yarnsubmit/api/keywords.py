@@ -24,6 +24,16 @@ class ResourcesKeys(TypedDict, total=False):
     extra: Mapping[str, int | str] | None
 
 
+class _Limited(TypedDict):
+    limit: int | str
+
+
+class RestartsKeys(_Limited, total=False):
+    delay: str | timedelta | None
+    never_on: Sequence[int | str] | None
+    max_losses: int | str | None
+
+
 class RoleKeys(TypedDict, total=False):
     image: str | None
     environment: PathText | None
@@ -52,6 +62,10 @@ class _StageKeys(RoleKeys, total=False):
     timeout: str | timedelta | None
     start_timeout: str | timedelta | None
     retries: int | str | None
+    restarts: int | str | RestartsKeys | job.Restarts | None
+    stop_grace: str | timedelta | None
+    idle_timeout: str | timedelta | None
+    agent: bool | str | None
     outputs: Sequence[str] | None
     artifacts: Sequence[str | LongForm | job.Artifact] | None
     save_every: str | timedelta | None
@@ -68,6 +82,7 @@ class StepKeys(_Named, total=False):
 
 class JobKeys(_Named, total=False):
     version: int | None
+    extends: PathText | None
     description: str | None
     params: Mapping[str, PathText | float] | None
     steps: Sequence[job.JobStep] | None

@@ -21,7 +21,7 @@ from yarnsubmit.model.scalars import typed
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from yarnsubmit.api.keywords import JobKeys, ResourcesKeys, RoleKeys, StepKeys
+    from yarnsubmit.api.keywords import JobKeys, ResourcesKeys, RestartsKeys, RoleKeys, StepKeys
 
 NO_FILE = Path("<Job>")  # the place of a problem in the text of `Job.to_yaml()`
 
@@ -72,11 +72,18 @@ class Resources(_Constructed, written.Resources):
         def __init__(self, **keywords: Unpack[ResourcesKeys]) -> None: ...
 
     def _bind(self, data: dict[str, Any], report: Report) -> StrictModel | None:
-        """They are checked as a part of a role, so that a message names `resources.memory`, as it does for a file."""
-        role = {"resources": data}
-        warn_of_small_sizes(role, (), report)
-        bound = bind(written.Task, role, report, frozenset(_references(role, ())))
-        return bound.resources if bound else None
+        return _bind_under("resources", data, report)
+
+
+class Restarts(_Constructed, written.Restarts):
+    """The long form of the key `restarts` of a job file."""
+
+    if TYPE_CHECKING:
+
+        def __init__(self, **keywords: Unpack[RestartsKeys]) -> None: ...
+
+    def _bind(self, data: dict[str, Any], report: Report) -> StrictModel | None:
+        return _bind_under("restarts", data, report)
 
 
 class Role(_Constructed, written.Task):
@@ -115,6 +122,13 @@ class Job(_Constructed, written.Job):
         job = cls.__new__(cls)
         job._fill(document.data(), Report.on(document))
         return job
+
+
+def _bind_under(key: str, data: dict[str, Any], report: Report) -> StrictModel | None:
+    """Check a model as a part of a job, so that a message names `resources.memory`, as it does for a file."""
+    stage = {key: data}
+    warn_of_small_sizes(stage, (), report)
+    return getattr(bind(written.Stage, stage, report, frozenset(_references(stage, ()))), key, None)
 
 
 def _data_of(model: StrictModel) -> dict[str, Any]:

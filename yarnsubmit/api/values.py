@@ -57,6 +57,18 @@ def require_choice(name: str, value: object, choices: Any) -> None:
         raise UsageError(f"{name} must be one of: {', '.join(get_args(choices))}")
 
 
+def seconds_of(name: str, value: object) -> float:
+    """Read a number of seconds, a timedelta, or a duration such as "15m"."""
+    if isinstance(value, datetime.timedelta):
+        value = value.total_seconds()
+    if isinstance(value, int | float) and value >= 0:
+        return value
+    try:
+        return units.seconds(str(value))
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
 def as_data(value: object, keys: Keys, report: Report, *, keeps_models: bool = False) -> Any:
     """Return mappings, lists and text. A value that a job file cannot hold is reported."""
     if len(keys) > MAX_DEPTH:

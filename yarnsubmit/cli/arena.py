@@ -104,7 +104,7 @@ def get(common: Common, name: Name, output: Output = Layout.wide, _type: Type = 
 
 def list_jobs(common: Common, output: Output = Layout.wide, _type: Type = Kind.tfjob) -> None:
     """List jobs, newest first."""
-    runs.list_runs(common, None, _format(output))
+    runs.list_runs(common, None, output=_format(output))
 
 
 def logs(

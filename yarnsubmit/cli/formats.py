@@ -12,10 +12,12 @@ from yarnsubmit.cli.terminal import printable
 from yarnsubmit.model.units import format_bytes, format_duration
 
 if TYPE_CHECKING:
+    from yarnsubmit.model.history import RunSummary
     from yarnsubmit.model.status import Replica, Status, StepStatus, Usage
 
 REPLICA_COLUMNS = ("REPLICA", "STATE", "EXIT", "NODE")
 STEP_COLUMNS = ("STEP", "STATE", "TIME")
+_MAX_CELL = 60
 
 
 class Format(str, Enum):
@@ -93,13 +95,47 @@ def _usage_cells(usage: Usage) -> dict[str, str]:
     return cells
 
 
-def list_text(statuses: Sequence[Status]) -> str:
-    return table([("NAME", "STATE", "CREATED", "TIME", "REASON"), *map(_run_row, statuses)])
+def list_text(runs: Sequence[RunSummary], *, compares: bool = False) -> str:
+    columns = [_names(runs), _states(runs), ["CREATED", *(run.created or "-" for run in runs)], _times(runs)]
+    if compares:
+        known = [run.params for run in runs if run.params is not None]
+        names = dict.fromkeys(name for params in known for name in params)
+        columns += _results(runs, [name for name in names if len({params.get(name) for params in known}) > 1])
+    return table(list(zip(*columns, _reasons(runs), strict=True)))
 
 
-def _run_row(status: Status) -> tuple[str, ...]:
-    reason = status.reason or ""
-    return status.name, status.state, status.created or "-", _duration_cell(status.seconds), reason[:80]
+def sweep_text(runs: Sequence[RunSummary], params: Sequence[str]) -> str:
+    columns = [_names(runs), _states(runs), _times(runs), *_results(runs, params), _reasons(runs)]
+    return table(list(zip(*columns, strict=True)))
+
+
+def _names(runs: Sequence[Status]) -> list[str]:
+    return ["NAME", *(run.name for run in runs)]
+
+
+def _states(runs: Sequence[Status]) -> list[str]:
+    return ["STATE", *(run.state for run in runs)]
+
+
+def _times(runs: Sequence[Status]) -> list[str]:
+    return ["TIME", *(_duration_cell(run.seconds) for run in runs)]
+
+
+def _reasons(runs: Sequence[Status]) -> list[str]:
+    return ["REASON", *((run.reason or "")[:80] for run in runs)]
+
+
+def _results(runs: Sequence[RunSummary], params: Sequence[str]) -> list[list[str]]:
+    """A column for each of these parameters, and one for each output."""
+    outputs = dict.fromkeys(name for run in runs for name in run.outputs)
+    columns = [[name, *(_value_cell((run.params or {}).get(name)) for run in runs)] for name in params]
+    return columns + [[name, *(_value_cell(run.outputs.get(name)) for run in runs)] for name in outputs]
+
+
+def _value_cell(value: str | None) -> str:
+    if value is None:
+        return "-"
+    return value or '""' if len(value) <= _MAX_CELL else f"{value[: _MAX_CELL - 3]}..."
 
 
 def _duration_cell(seconds: int | None) -> str:

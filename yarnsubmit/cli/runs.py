@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import Enum
 from functools import partial
 from typing import Annotated
 
@@ -22,6 +23,15 @@ from yarnsubmit.cli.options import (
 )
 from yarnsubmit.cli.terminal import say, write_job_output
 from yarnsubmit.errors import UsageError
+
+
+class State(str, Enum):
+    pending = "pending"
+    running = "running"
+    succeeded = "succeeded"
+    failed = "failed"
+    stopped = "stopped"
+    unknown = "unknown"
 
 
 def status(common: Common, run: Run, output: Output = Format.text) -> None:
@@ -62,19 +72,22 @@ def logs(
 def list_runs(
     common: Common,
     job: Annotated[str | None, typer.Argument(metavar="[JOB]", help="Only this job's runs.")] = None,
+    state: Annotated[
+        list[State] | None, typer.Option(metavar="NAME", help="Only the runs in this state, as failed. Repeatable.")
+    ] = None,
     output: TextOrJson = Format.text,
 ) -> None:
-    """List runs, newest first."""
-    from yarnsubmit.runner.find import list_statuses
+    """List runs, newest first. For one job, also show the parameters that differ, and the outputs."""
+    from yarnsubmit.runner import find
 
     require_text_or_json("list", output)
     target = common.target()
-    found = list_statuses(target, job)
+    found = find.list_runs(target, job, [each.value for each in state or ()])
     if output is Format.json:
         documents = [each.model_dump(mode="json", exclude={"replicas"}) for each in found]
         say(format_document(documents, output), result=True)
     elif not common.printer.quiet:
-        say(list_text(found), result=True)
+        say(list_text(found, compares=job is not None), result=True)
 
 
 def stack(common: Common, run: Run, output: TextOrJson = Format.text) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +13,6 @@ from yarnsubmit.cli.job_output import JobOutput
 from yarnsubmit.cli.options import (
     WAIT_TIMEOUT_HELP,
     Common,
-    File,
     LogsDir,
     Output,
     Run,
@@ -42,10 +42,16 @@ class OnInterrupt(str, Enum):
 
 def submit(
     common: Common,
-    file: File,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A job file or a native Yarnfile.", readable=False)
+    ] = None,
     settings: Settings = None,
     run_id: Annotated[
         str | None, typer.Option(metavar="ID", help="If you submit an id again, it attaches to that run.")
+    ] = None,
+    from_run: Annotated[
+        str | None,
+        typer.Option("--from", metavar="RUN", help="In place of FILE: that run's job, with its code and packages."),
     ] = None,
     detach: Annotated[bool, typer.Option("--detach", "-d", help="Return once the cluster has the job.")] = False,
     rerun: Annotated[bool, typer.Option("--rerun", help="Give a failed or stopped run a new attempt.")] = False,
@@ -76,7 +82,9 @@ def submit(
             "--wait-timeout and --logs-dir have no effect with --detach", hint="give them to `yarnsubmit wait`"
         )
     values = settings_of(settings)
-    document = read_document(file)
+    if (file is None) == (from_run is None):
+        raise UsageError("submit needs either a FILE or --from RUN")
+    document = None if file is None else read_document(file)
     choice, target = connect(common.where, common.context, document)
     show = None if common.printer.quiet else common.printer.job_output
     with JobOutput(show, logs_dir, common.printer) as sink:
@@ -89,7 +97,12 @@ def submit(
             rerun_from=rerun_from,
             resume_from=resume_from,
         )
-        state = submit_document(document, values, choice, target, waiter, run_id=run_id, options=options)
+        if document is None:
+            from yarnsubmit.runner.replay import submit_again
+
+            state = submit_again(str(from_run), values, choice, target, waiter, run_id=run_id, options=options)
+        else:
+            state = submit_document(document, values, choice, target, waiter, run_id=run_id, options=options)
     return print_outcome(common, target, state, output, waiter)
 
 

@@ -265,6 +265,7 @@ class Job(Stage):
     """A yarnsubmit job file."""
 
     version: Count = Field(JOB_VERSION, description="The version of this format.")
+    extends: Word | None = Field(None, description="Another job file, whose keys this one starts from.")
     name: Annotated[Word, matching(r".{1,200}", "a name of at most 200 characters")] = Field(
         description="Each run is named after it."
     )

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from yarnsubmit.model.base import Json, RecordModel
 from yarnsubmit.model.frameworks import FRAMEWORKS, FrameworkName, Success
 from yarnsubmit.model.packages import SUFFIX, Interpreter, Packages
+from yarnsubmit.model.scalars import HIDDEN
 from yarnsubmit.model.status import Replica, State
 
 TENSORBOARD = "tensorboard"
@@ -45,6 +46,10 @@ class Upload(RecordModel):
     def stored_name(self) -> str:
         placeholder = "<packages>" if self.kind == "packages" else "<git-commit>"
         return f"{self.digest or placeholder}{self.suffix}"
+
+    def as_planned(self) -> Upload:
+        """Return a copy without what is known only once the content has been read."""
+        return self.model_copy(update={"digest": "", "size": 0, "commit": None})
 
 
 class RunVolume(RecordModel):
@@ -190,6 +195,9 @@ class Role(RecordModel):
         uploads = (self.code, self.environment, self.package_archive, *self.files.values())
         return [upload for upload in uploads if upload]
 
+    def with_python(self, python: Interpreter) -> Role:
+        return self.model_copy(update={"python": python})
+
     def with_packages(self, packages: Packages) -> Role:
         return self.model_copy(update={"packages": packages})
 
@@ -332,6 +340,29 @@ class Step(RecordModel):
         return self.model_copy(update={"target_settings": settings})
 
 
+class Checkout(RecordModel):
+    """The state of a code folder that lies in a git repository."""
+
+    commit: str
+    uncommitted_changes: bool
+
+
+class Source(RecordModel):
+    """What a plan was made from. It is enough to plan the job again without any of the user's files."""
+
+    # As YAML: merged with the files that it extends, with its references, and without logins. None if it is too large.
+    job: str | None = None
+    other_folders: dict[str, str] = {}  # see `Document`
+    settings: dict[str, str] = {}  # the values of `--set`
+    params: dict[str, str] = {}
+    secret_params: tuple[str, ...] = ()  # the names of those that are never shown
+    uploads: dict[str, Upload] = {}  # see `Sources.found`
+    requirements: dict[str, str] = {}  # see `PythonPlanner.digests`
+    checkouts: dict[str, Checkout] = {}  # by the path of the folder
+    submitter: str | None = None
+    copied_from: str | None = None  # the run that `submit --from` has named
+
+
 class Plan(RecordModel):
     """Everything that one run does."""
 
@@ -341,6 +372,17 @@ class Plan(RecordModel):
     description: str = ""
     content: str = ""  # a hash of the job, its parameters and its code
     steps: tuple[Step, ...]
+    source: Source | None = None
+    sweep: str | None = None  # the id of the sweep that it belongs to
+
+    @property
+    def visible_params(self) -> dict[str, str] | None:
+        if (source := self.source) is None:
+            return None
+        return {name: HIDDEN if name in source.secret_params else value for name, value in source.params.items()}
+
+    def in_sweep(self, sweep: str) -> Plan:
+        return self.model_copy(update={"sweep": sweep})
 
     def roles(self) -> Iterator[tuple[Step, Role]]:
         return ((step, role) for step in self.steps for role in step.roles)

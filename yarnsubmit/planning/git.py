@@ -1,4 +1,4 @@
-"""Checks out one commit of a repository, with the `git` program."""
+"""Checks out one commit of a repository, and finds the commit of a folder, with the `git` program."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from yarnsubmit.errors import CredentialsError, InvalidError, UnreachableError, YarnsubmitError
+from yarnsubmit.model.plan import Checkout
 from yarnsubmit.model.scalars import quoted, without_credentials
 from yarnsubmit.planning.lfs import pointers_among
 
 TIMEOUT_SECONDS = 1800
+_LOCAL_TIMEOUT_SECONDS = 20
 _SETTINGS = ("-c", "core.autocrlf=false", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=120")
 # In a git hook, these variables would point git at the caller's own repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -55,6 +57,23 @@ def check_out(url: str, ref: str | None, folder: Path) -> str:
     raise InvalidError(f"{without_credentials(url)} has no branch, tag or commit {quoted(ref)}")
 
 
+def checkout_of(folder: str) -> Checkout | None:
+    """Return None if the folder is not part of a commit, or if git cannot say, which must not stop a job."""
+    path = Path(folder)
+    if not any(os.path.exists(each / ".git") for each in (path, *path.parents)):  # noqa: PTH110 (Path may raise)
+        return None
+
+    def git(*words: str) -> str:
+        return _git(path, "", ("--no-optional-locks", *words), timeout=_LOCAL_TIMEOUT_SECONDS)
+
+    try:
+        commit, _tree = git("rev-parse", "HEAD", "HEAD:./").split()
+        changes = git("-c", "core.fsmonitor=false", "status", "--porcelain", "--untracked-files=normal", "--", ".")
+    except (YarnsubmitError, OSError, ValueError):
+        return None
+    return Checkout(commit=commit, uncommitted_changes=bool(changes))
+
+
 def fetch_lfs_files(url: str, folder: Path, names: list[str]) -> None:
     """Make sure that none of these files of a checkout is still a Git LFS pointer.
 
@@ -82,7 +101,7 @@ def _first_lfs_pointer(url: str, folder: Path, names: list[str]) -> str | None:
     return None
 
 
-def _git(folder: Path, url: str, words: tuple[str, ...], *, check: bool = True) -> str:
+def _git(folder: Path, url: str, words: tuple[str, ...], *, check: bool = True, timeout: int = TIMEOUT_SECONDS) -> str:
     env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     env |= {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
     try:
@@ -94,11 +113,11 @@ def _git(folder: Path, url: str, words: tuple[str, ...], *, check: bool = True) 
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=TIMEOUT_SECONDS,
+            timeout=timeout,
             start_new_session=True,  # no terminal, so ssh cannot prompt
         )
     except subprocess.TimeoutExpired:
-        raise UnreachableError(f"git took over {TIMEOUT_SECONDS} s to fetch {without_credentials(url)}") from None
+        raise UnreachableError(f"git took over {timeout} s to fetch {without_credentials(url)}") from None
     if done.returncode and check:
         raise _failure(url, done.stderr)
     return done.stdout.strip()

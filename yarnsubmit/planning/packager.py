@@ -21,7 +21,10 @@ _MADE_LATER = ("git", "packages")  # these need the network
 
 
 class Packager(ExitStack):
-    """Holds checked-out repositories and installed packages until it is closed."""
+    """Holds checked-out repositories and installed packages until it is closed.
+
+    It reads, fetches and installs each thing once, so all plans that it is given get the same code and packages.
+    """
 
     def __init__(self, git_urls: Mapping[str, str], own_output: OwnOutput | None = None) -> None:
         """`git_urls` maps each URL without credentials to the URL that the job file gives."""
@@ -31,23 +34,33 @@ class Packager(ExitStack):
         self._checkouts: dict[str, Path] = {}
         self._package_archives: dict[str, Path] = {}
         self._context: Context | None = None
+        self._named: dict[Upload, Upload] = {}  # each upload as it was planned, and as it is with its digest
+        self._installed: dict[object, Packages] = {}  # by their request
+        self._warned_of: set[Upload] = set()
+
+    def keep_packages_of(self, earlier: Plan) -> None:
+        """Requirements that an earlier plan has resolved keep their versions."""
+        self._installed |= {role.packages.request: role.packages for _, role in earlier.roles() if role.packages}
+
+    def keep_commits_of(self, earlier: Plan) -> None:
+        """Repositories that an earlier plan has fetched keep their commits."""
+        self._named |= {upload.as_planned(): upload for upload in earlier.uploads if upload.kind == "git"}
 
     def measure(self, plan: Plan) -> Plan:
         """Name local files by their content, and add that to the plan's own hash. Needs no network."""
-        plan = _map_uploads(plan, lambda upload: upload if upload.kind in _MADE_LATER else self._measured(upload))
-        requirements = [role.packages.requirements for _, role in plan.roles() if role.packages]
-        content = json.dumps([plan.content, *(upload.digest for upload in plan.uploads), *requirements])
-        return plan.model_copy(update={"content": hashlib.sha256(content.encode()).hexdigest()})
+        plan = map_uploads(plan, lambda upload: upload if upload.kind in _MADE_LATER else self._with_digest(upload))
+        return with_uploads_in_content(plan)
 
     def fetch(self, plan: Plan) -> Plan:
         """Resolve each repository to one commit."""
-        return _map_uploads(plan, lambda upload: self._fetched(upload) if upload.kind == "git" else upload)
+        return map_uploads(plan, lambda upload: self._with_digest(upload) if upload.kind == "git" else upload)
 
     def install(self, plan: Plan, context: Context, earlier: Plan | None = None) -> Plan:
         """Resolve and install the requirements. Those that an `earlier` plan of the run has keep their versions."""
         self._context = context
-        roles = [role for _, role in earlier.roles()] if earlier else []
-        known: dict[object, Packages] = {role.packages.request: role.packages for role in roles if role.packages}
+        if earlier:
+            self.keep_packages_of(earlier)
+        known = self._installed
 
         def with_installed(role: Role) -> Role:
             if role.packages is None or role.packages.wanted is None:
@@ -68,6 +81,9 @@ class Packager(ExitStack):
         for upload in folders:
             from yarnsubmit.planning.upload_warnings import artifacts_in_code, code_warnings
 
+            if upload in self._warned_of:
+                continue
+            self._warned_of.add(upload)
             folder = Path(upload.source)
             with _reading(folder):
                 names = self._names(upload, folder)
@@ -96,6 +112,11 @@ class Packager(ExitStack):
         """Return a function that starts `packed` afresh, as a repeated request needs, and reports its progress."""
         label = f"uploading {upload.source}"
         return lambda: self.packed(upload, lambda done: observer.progress(label, done, upload.size))
+
+    def _with_digest(self, upload: Upload) -> Upload:
+        if upload not in self._named:
+            self._named[upload] = self._fetched(upload) if upload.kind == "git" else self._measured(upload)
+        return self._named[upload]
 
     def _fetched(self, upload: Upload) -> Upload:
         from yarnsubmit.planning.git import check_out, fetch_lfs_files
@@ -127,6 +148,9 @@ class Packager(ExitStack):
                 yield from tar_stream(path, self._names(upload, path))
 
     def _path(self, upload: Upload) -> Path:
+        if upload.commit and upload.commit not in self._checkouts:
+            message = f"the copy of {upload.source} that an earlier run has sent is no longer on the cluster"
+            raise RefusedError(message, hint="submit it with another --run-id")
         if upload.kind != "packages":
             return self._checkouts[upload.commit] if upload.commit else Path(upload.source)
         from yarnsubmit.planning.packages.cache import find_archive
@@ -149,6 +173,29 @@ class Packager(ExitStack):
         )
 
 
+class StoredPackager(Packager):
+    """For a plan whose uploads are on the cluster already. It never reads the user's files.
+
+    A target that needs a copy of an upload gets it from `read`, which raises an error if it is gone.
+    """
+
+    def __init__(self, read: Callable[[Upload], Iterator[bytes]]) -> None:
+        super().__init__({})
+        self._read = read
+
+    def measure(self, plan: Plan) -> Plan:
+        return plan
+
+    def fetch(self, plan: Plan) -> Plan:
+        return plan
+
+    def warn_of_unwanted_code(self, plan: Plan, observer: Observer) -> None:
+        """Whoever has uploaded the code has been warned."""
+
+    def packed(self, upload: Upload, progress: Progress) -> Iterator[bytes]:
+        yield from self._read(upload)
+
+
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
@@ -157,7 +204,14 @@ def _reading(path: Path) -> Iterator[None]:
         raise InvalidError(f"cannot read {error.filename or path}: {error.strerror}") from None
 
 
-def _map_uploads(plan: Plan, change: Callable[[Upload], Upload]) -> Plan:
+def with_uploads_in_content(plan: Plan) -> Plan:
+    """Make the plan's hash cover its files and requirements too."""
+    requirements = [role.packages.requirements for _, role in plan.roles() if role.packages]
+    content = json.dumps([plan.content, *(upload.digest for upload in plan.uploads), *requirements])
+    return plan.model_copy(update={"content": hashlib.sha256(content.encode()).hexdigest()})
+
+
+def map_uploads(plan: Plan, change: Callable[[Upload], Upload]) -> Plan:
     changed = {upload: change(upload) for upload in plan.uploads}
 
     def new(upload: Upload | None) -> Upload | None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, get_args
 
 from yarnsubmit.loading.choice import Choice
@@ -14,7 +16,7 @@ from yarnsubmit.loading.jobs import bind_job
 from yarnsubmit.loading.report import Report
 from yarnsubmit.model.frameworks import DEFAULT_FRAMEWORK, FrameworkName, RoleName
 from yarnsubmit.model.job import Job, Stage, Task
-from yarnsubmit.model.plan import Plan, Role, Step, output_placeholder
+from yarnsubmit.model.plan import Plan, Role, Source, Step, Upload, output_placeholder
 from yarnsubmit.model.profile import JobDefaults, Python
 from yarnsubmit.model.scalars import quoted, without_credentials
 from yarnsubmit.planning import exposed_secrets, unsent_files
@@ -24,7 +26,7 @@ from yarnsubmit.planning.names import NO_RUN_ID, run_name
 from yarnsubmit.planning.packages.roles import PythonPlanner
 from yarnsubmit.planning.roles import RolePlanner, inherit
 from yarnsubmit.planning.shapes import check_entrypoint, check_shape
-from yarnsubmit.planning.sources import Sources
+from yarnsubmit.planning.sources import RecordedSources, Sources
 from yarnsubmit.planning.tensorboard import add_tensorboard
 from yarnsubmit.planning.volumes import VolumePaths, Volumes, run_volumes
 
@@ -38,6 +40,10 @@ class Draft:
     plan: Plan
     step_reports: tuple[Report, ...]  # one for each step, for a target's own checks
     git_urls: Mapping[str, str]  # the URL to fetch, with its login, for each repository in the plan
+    # These are for the plan's `Source`.
+    params: Mapping[str, str] = field(default_factory=dict)
+    uploads: Mapping[str, Upload] = field(default_factory=dict)
+    requirements: Mapping[str, str] = field(default_factory=dict)
 
 
 def plan_job(
@@ -47,8 +53,12 @@ def plan_job(
     run_id: str | None,
     report: Report,
     volume_paths: VolumePaths | None = None,
+    recorded: Source | None = None,
 ) -> Draft | None:
-    """Problems go to `report`. If there are errors, the draft is good only for finding more problems."""
+    """Problems go to `report`. If there are errors, the draft is good only for finding more problems.
+
+    With `recorded`, the job's paths stand for what an earlier run has sent, and no file is looked at.
+    """
     profile = choice.profile if choice else None
     bound = bind_job(document, settings, profile.site if profile else None, run_id or NO_RUN_ID, report)
     if bound is None:
@@ -57,8 +67,10 @@ def plan_job(
     name = run_name(job.name, run_id)
     names = bound.names.with_values({"run.name": name})
     volumes = Volumes(profile, run_volumes(job, report), name, volume_paths)
-    python = PythonPlanner(document.folder, profile.python if profile else Python())
-    planner = RolePlanner(profile, names, Sources(document.folder), volumes, python, bound.is_complete)
+    sources = RecordedSources(Path(os.devnull), recorded=recorded.uploads) if recorded else Sources(document.folder)
+    digests = recorded.requirements if recorded else None
+    python = PythonPlanner(document.folder, profile.python if profile else Python(), digests)
+    planner = RolePlanner(profile, names, sources, volumes, python, bound.is_complete)
     report = report.falling_back_on(choice.scope if choice else None)
     planned = list(_plan_steps(job, planner, choice.queue if choice else None, report))
     if not planned:
@@ -71,7 +83,8 @@ def plan_job(
         content=_content_hash(job),
         steps=tuple(step for step, _ in planned),
     )
-    return Draft(plan, tuple(step_report for _, step_report in planned), planner.sources.git_urls)
+    step_reports = tuple(step_report for _, step_report in planned)
+    return Draft(plan, step_reports, sources.git_urls, job.params, sources.found, python.digests)
 
 
 def _plan_steps(

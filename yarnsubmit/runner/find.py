@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
 from yarnsubmit.errors import ConflictError, NotFoundError
 from yarnsubmit.loading.report import nearest
 from yarnsubmit.model.plan import YarnfilePlan
 from yarnsubmit.model.record import Run, UnrecordedRun
 from yarnsubmit.model.scalars import quoted
-from yarnsubmit.model.status import Status
 from yarnsubmit.planning.names import safe_name
 from yarnsubmit.runner import index
 from yarnsubmit.runner.advance import refresh
 from yarnsubmit.targets.abilities import SupportsServices
 from yarnsubmit.targets.base import Target
+
+if TYPE_CHECKING:
+    from yarnsubmit.model.history import RunSummary
 
 
 def find_run(target: Target, name: str, *, unambiguous: bool = False) -> Run:
@@ -40,14 +45,17 @@ def find_service(target: Target, name: str) -> UnrecordedRun | None:
     return target.find_service(name) if isinstance(target, SupportsServices) else None
 
 
-def list_statuses(target: Target, job: str | None = None) -> list[Status]:
+def list_runs(target: Target, job: str | None = None, states: Collection[str] = ()) -> list[RunSummary]:
     """Return one job's runs, or else all runs and the services that have no record. The newest comes first."""
-    if job is not None:
-        return [entry.status for entry in reversed(index.runs_of(target, job))]
-    found = [entry.status for entry in index.entries(target)]
-    if isinstance(target, SupportsServices):
-        found += target.list_services({status.native_id or status.name for status in found})
-    return sorted(found, key=lambda status: status.created or "")[::-1]
+    from yarnsubmit.model.history import RunSummary
+
+    entries = index.entries(target) if job is None else index.runs_of(target, job)
+    found = [RunSummary.of(entry.status, entry.params) for entry in entries]
+    if job is None and isinstance(target, SupportsServices):
+        services = target.list_services({status.native_id or status.name for status in found})
+        found += [RunSummary.of(status, None) for status in services]
+    found.sort(key=lambda run: run.created or "")
+    return [run for run in reversed(found) if not states or run.state in states]
 
 
 def _require_unambiguous(target: Target, job: str, runs: list[str]) -> None:

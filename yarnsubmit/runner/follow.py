@@ -15,6 +15,7 @@ from yarnsubmit.runner.state import RunState
 from yarnsubmit.targets.base import Target
 
 LOG_WAIT_SECONDS = 90  # a cluster may serve a log only after it has gathered it, some time after the end
+MAX_LINE_BYTES = 2**20  # a longer line is passed on in pieces
 _EXIT_WAIT_SECONDS = 15  # for the replicas of an attempt that has been killed
 _MAX_TAIL_BYTES = 2**16
 _MIN_PAUSE, _MAX_PAUSE = 0.2, 5.0

@@ -29,6 +29,7 @@ class Entry(RecordModel):
     release_due: bool = False
     unrecorded: bool = False  # its outcome is known, but could not be written to its record
     uploads: tuple[str, ...] = ()
+    params: dict[str, str] | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -78,6 +79,7 @@ def _read_entry(target: Target, name: str, stamp: str) -> Entry | None:
         release_due=state.release_due,
         unrecorded=bool(state.run.outcome) and not state.run.has("outcome"),
         uploads=tuple(upload.stored_name for upload in run.plan.uploads),
+        params=run.plan.visible_params,
     )
 
 

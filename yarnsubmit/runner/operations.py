@@ -12,6 +12,7 @@ from yarnsubmit.model.plan import Step
 from yarnsubmit.planning.names import new_run_id
 from yarnsubmit.planning.own_output import OwnOutput
 from yarnsubmit.planning.packager import Packager
+from yarnsubmit.planning.provenance import Provenance
 from yarnsubmit.runner.prepare import prepare
 from yarnsubmit.runner.submit import SubmitOptions, submit_plan
 from yarnsubmit.targets.abilities import SupportsExport, with_hdfs_folders
@@ -61,14 +62,18 @@ def submit_document(
     options: SubmitOptions,
 ) -> RunState:
     """Check, plan and submit a file. Without a `waiter`, return as soon as the cluster has the run."""
-    if options.wants_rerun and run_id is None:
-        raise UsageError("--rerun needs the --run-id of the run to repeat")
+    require_id_for_rerun(options, run_id)
     draft = prepare(document, settings, choice, target, new_run_id() if run_id is None else run_id)
     has_no_client = waiter is None and not draft.plan.needs_client
     if has_no_client and document.has(("start_timeout",)) and start_timeout_needs_client(target, draft.plan.steps[0]):
         message = "for a single replica, start_timeout is enforced only while a `yarnsubmit wait` runs"
         target.context.observer.warn(message)
-    return submit_plan(target, draft.plan, draft.git_urls, options, waiter)
+    return submit_plan(target, Provenance(document).added_to(draft, settings), draft.git_urls, options, waiter)
+
+
+def require_id_for_rerun(options: SubmitOptions, run_id: str | None) -> None:
+    if options.wants_rerun and run_id is None:
+        raise UsageError("--rerun needs the --run-id of the run to repeat")
 
 
 def start_timeout_needs_client(target: Target, step: Step) -> bool:

@@ -11,6 +11,7 @@ from yarnsubmit.errors import Problem, UsageError
 from yarnsubmit.loading.choice import Choice
 from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.report import Report
+from yarnsubmit.model.plan import Source
 from yarnsubmit.planning.planner import Draft, plan_job
 from yarnsubmit.targets.abilities import SupportsServices, SupportsVolumes
 from yarnsubmit.targets.base import Target
@@ -20,23 +21,33 @@ MAX_RUN_ID = 200
 
 
 def prepare(
-    document: Document, settings: Mapping[str, str], choice: Choice, target: Target, run_id: str | None
+    document: Document,
+    settings: Mapping[str, str],
+    choice: Choice,
+    target: Target,
+    run_id: str | None,
+    recorded: Source | None = None,
 ) -> Draft:
     """Raises InvalidError with every problem of the file. Warnings go to the observer."""
-    if run_id is not None and not (run_id.strip() and run_id.isprintable() and len(run_id) <= MAX_RUN_ID):
-        raise UsageError(f"a run id is 1 to {MAX_RUN_ID} printable characters, such as 2026-12-25T02:00Z")
+    if run_id is not None:
+        check_run_id(run_id)
     report = Report.on(document)
     draft = None
     if document.kind == "profile":
         message = "this is a profile file; name it with --config, and give a job file"
         report.error(("profiles",), message, "wrong-type", at_key=True)
     elif not _is_kubernetes_object(document, report):
-        draft = _plan_for_target(document, settings, choice, target, run_id, report)
+        draft = _plan_for_target(document, settings, choice, target, run_id, report, recorded)
     report.raise_if_failed()
     assert draft
     for problem in [*_json_problems(document, "warning"), *report.problems]:
         target.context.observer.problem(problem)
     return draft
+
+
+def check_run_id(run_id: object, max_length: int = MAX_RUN_ID) -> None:
+    if not (isinstance(run_id, str) and run_id.strip() and run_id.isprintable() and len(run_id) <= max_length):
+        raise UsageError(f"a run id is 1 to {max_length} printable characters, such as 2026-12-25T02:00Z")
 
 
 def problems(
@@ -85,12 +96,18 @@ def _is_kubernetes_object(document: Document, report: Report) -> bool:
 
 
 def _plan_for_target(
-    document: Document, settings: Mapping[str, str], choice: Choice, target: Target, run_id: str | None, report: Report
+    document: Document,
+    settings: Mapping[str, str],
+    choice: Choice,
+    target: Target,
+    run_id: str | None,
+    report: Report,
+    recorded: Source | None = None,
 ) -> Draft | None:
     if document.kind == "yarnfile":
         return _plan_yarnfile(document, settings, choice, target, run_id, report)
     volume_paths = target if isinstance(target, SupportsVolumes) else None
-    if (draft := plan_job(document, settings, choice, run_id, report, volume_paths)) is None:
+    if (draft := plan_job(document, settings, choice, run_id, report, volume_paths, recorded)) is None:
         return None
     plan = draft.plan.with_steps(
         target.resolve(step, choice.queue, step_report)

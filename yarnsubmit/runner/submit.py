@@ -58,25 +58,32 @@ def submit_plan(
     Without a `waiter`, a background client starts later steps and retries.
     With `if_running="skip"`, the result may be the state of the other run.
     """
+    with Packager(git_urls or {}, OwnOutput(target.context.state_folder, options.logs_dir)) as packager:
+        if git_urls is not None:
+            plan = packager.measure(plan)
+        return submit_packaged(target, plan, packager, options, waiter)
+
+
+def submit_packaged(
+    target: Target, plan: Plan, packager: Packager, options: SubmitOptions, waiter: Waiter | None
+) -> RunState:
+    """Like `submit_plan`, for a plan whose uploads have been measured. `packager` is closed before the wait."""
     if options.resume_from is not None and isinstance(plan, YarnfilePlan):
         raise UsageError("--resume-from is for job files; a Yarnfile has no artifacts")
     if options.rerun_from is not None:
         _check_step_name(plan, options.rerun_from)
-    with Packager(git_urls or {}, OwnOutput(target.context.state_folder, options.logs_dir)) as packager:
-        if git_urls is not None:
-            plan = packager.measure(plan)
-        submission = _submission_class(target, plan)(target, plan, options)
-        try:
-            with submission.discarding_on_failure():
-                run = submission.claim_or_attach(packager)
-            packager.close()
-            return waiter.wait(run) if waiter else _detach(target, run)
-        except _Skipped as skipped:
-            return _state_when_skipped(target, plan, skipped.other)
-        except KeyboardInterrupt:
-            if options.on_interrupt == "stop":
-                submission.stop_after_interrupt(waiter.known if waiter else None)
-            raise
+    submission = _submission_class(target, plan)(target, plan, options)
+    try:
+        with submission.discarding_on_failure():
+            run = submission.claim_or_attach(packager)
+        packager.close()
+        return waiter.wait(run) if waiter else _detach(target, run)
+    except _Skipped as skipped:
+        return _state_when_skipped(target, plan, skipped.other)
+    except KeyboardInterrupt:
+        if options.on_interrupt == "stop":
+            submission.stop_after_interrupt(waiter.known if waiter else None)
+        raise
 
 
 def _submission_class(target: Target, plan: Plan) -> type[Submission]:

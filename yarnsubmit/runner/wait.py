@@ -35,6 +35,7 @@ class Waiter:
     watch_only: bool = False  # start and end nothing, as `logs -f` does
     until: Callable[[RunState], bool] = _is_serving  # ends the wait before the run is over
     known: Run | None = None  # the latest attempt that the wait has seen
+    min_pause: float = 0  # between two polls
     _abort_due_since: float | None = None
     _grace_has_begun: bool = False
     _ended_attempt: int = 0  # the number of the last attempt that we have told the cluster to end
@@ -73,7 +74,8 @@ class Waiter:
             if now >= deadline:
                 waited = format_duration(self.timeout or 0)
                 raise WaitTimeoutError(f"gave up waiting after {waited}. {self._how_to_go_on(run)}")
-            self._follow_logs_until(min(deadline, now + pause_after(now - last_change)), state)
+            pause = max(self.min_pause, pause_after(now - last_change))
+            self._follow_logs_until(min(deadline, now + pause), state)
 
     def _poll(self, known: Run) -> RunState:
         target = self.target

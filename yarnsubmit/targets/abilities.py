@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from yarnsubmit.errors import UsageError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from yarnsubmit.agent.artifacts.storage import Storage
     from yarnsubmit.loading.document import Document
     from yarnsubmit.loading.report import Report
-    from yarnsubmit.model.plan import Destination, Plan, Step, YarnfilePlan
+    from yarnsubmit.model.plan import Destination, Plan, Step, Upload, YarnfilePlan
     from yarnsubmit.model.record import Run, UnrecordedRun
     from yarnsubmit.model.status import Status
     from yarnsubmit.targets.doctor import Check
@@ -107,6 +107,14 @@ class SupportsMailbox(ABC):
 
     @abstractmethod
     def mailbox(self, run: Run) -> Mailbox: ...
+
+
+class SupportsReadingUploads(ABC):
+    """The target can give back the code and files that a run has sent."""
+
+    @abstractmethod
+    def read_upload(self, run: Run, upload: Upload) -> Iterator[bytes]:
+        """Yield the bytes that `stage` has stored. Raises NotFoundError if they have been removed."""
 
 
 class SupportsExport(ABC):

@@ -7,6 +7,7 @@ from yarnsubmit.importers.arena.command_line import CommandLine
 from yarnsubmit.importers.arena.overrides import KUBERNETES_FLAGS
 from yarnsubmit.importers.common import layout
 from yarnsubmit.loading.choice import Choice
+from yarnsubmit.planning.provenance import Provenance
 from yarnsubmit.records.runs import TransientRecords
 from yarnsubmit.runner.find import find_service
 from yarnsubmit.runner.operations import start_timeout_needs_client
@@ -49,4 +50,4 @@ def submit(line: CommandLine, choice: Choice, target: Target) -> RunState:
         raise ConflictError(
             f"the job {name} exists already", hint=f"choose another --name, or run: arena delete {name}"
         )
-    return submit_plan(target, draft.plan, draft.git_urls, SubmitOptions(), None)
+    return submit_plan(target, Provenance(document).added_to(draft, {}), draft.git_urls, SubmitOptions(), None)

@@ -5,12 +5,12 @@ Each method imports what it needs, so that `status` does not load the rendering 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from yarnsubmit.model.plan import Destination, Plan, Step
+from yarnsubmit.model.plan import Destination, Plan, Step, Upload
 from yarnsubmit.model.record import Run
 from yarnsubmit.model.status import Observation, Replica
 from yarnsubmit.planning.names import attempt_name
@@ -21,6 +21,7 @@ from yarnsubmit.targets.abilities import (
     SupportsDoctor,
     SupportsExport,
     SupportsMailbox,
+    SupportsReadingUploads,
     SupportsVolumes,
 )
 from yarnsubmit.targets.base import NativeName, Target
@@ -45,7 +46,14 @@ if TYPE_CHECKING:
 
 
 class KubernetesTarget(
-    Target, SupportsArtifacts, SupportsDiscard, SupportsDoctor, SupportsExport, SupportsMailbox, SupportsVolumes
+    Target,
+    SupportsArtifacts,
+    SupportsDiscard,
+    SupportsDoctor,
+    SupportsExport,
+    SupportsMailbox,
+    SupportsReadingUploads,
+    SupportsVolumes,
 ):
     profile: KubernetesProfile
 
@@ -114,6 +122,11 @@ class KubernetesTarget(
         from yarnsubmit.targets.kubernetes.launch.staging import Uploader
 
         Uploader(self.api, self._complete(plan), packager, self.context.observer, keep).stage()
+
+    def read_upload(self, run: Run, upload: Upload) -> Iterator[bytes]:
+        from yarnsubmit.targets.kubernetes.launch.staging import read_upload
+
+        return read_upload(self.api, self._complete(run.plan), upload, self.context.observer)
 
     def discard(self, name: str) -> None:
         from yarnsubmit.targets.kubernetes.launch.staging import remove_unowned

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from yarnsubmit.errors import RefusedError
-from yarnsubmit.model.plan import Destination, Plan, Step
+from yarnsubmit.errors import NotFoundError, RefusedError
+from yarnsubmit.model.plan import Destination, Plan, Step, Upload
 from yarnsubmit.model.record import Run, UnrecordedRun
 from yarnsubmit.model.status import Observation, Replica
 from yarnsubmit.planning.names import MAX_NAME_LENGTH, attempt_name
 from yarnsubmit.records.agent_reports import AgentResult, TensorBoardAddress
 from yarnsubmit.records.runs import DamagedRecord, Records
-from yarnsubmit.targets.abilities import SupportsArtifacts, SupportsVolumes
+from yarnsubmit.targets.abilities import SupportsArtifacts, SupportsReadingUploads, SupportsVolumes
 from yarnsubmit.targets.base import NativeName, NotLaunched, Target
 from yarnsubmit.targets.local.paths import AttemptPaths
 from yarnsubmit.targets.local.profile import LocalProfile
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _SUPERVISOR_EXIT_TIMEOUT = 30
 
 
-class LocalTarget(Target, SupportsArtifacts, SupportsVolumes):
+class LocalTarget(Target, SupportsArtifacts, SupportsReadingUploads, SupportsVolumes):
     profile: LocalProfile
 
     @cached_property
@@ -100,6 +100,15 @@ class LocalTarget(Target, SupportsArtifacts, SupportsVolumes):
             for item in inputs(role):
                 if item.unpack:
                     self._store.unpack(item.upload.stored_name)
+
+    def read_upload(self, run: Run, upload: Upload) -> Iterator[bytes]:
+        from yarnsubmit.planning.archives import file_stream
+
+        path = self._store.uploads / upload.stored_name
+        try:
+            yield from file_stream(path, path.stat().st_size)
+        except FileNotFoundError:
+            raise NotFoundError(f"there is no {path}") from None
 
     def name_attempt(self, plan: Plan, number: int, previous: Run | None) -> NativeName:
         return NativeName(attempt_name(plan.name, number, MAX_NAME_LENGTH + 8))

@@ -5,7 +5,7 @@ Most imports are inside methods, because `status` needs no rendering and `render
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ from yarnsubmit.targets.abilities import (
     SupportsArtifacts,
     SupportsDoctor,
     SupportsHdfs,
+    SupportsReadingUploads,
     SupportsServices,
     SupportsVolumes,
 )
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from yarnsubmit.loading.document import Document
     from yarnsubmit.loading.report import Report
     from yarnsubmit.model.base import Json
-    from yarnsubmit.model.plan import Destination, Plan, Step, YarnfilePlan
+    from yarnsubmit.model.plan import Destination, Plan, Step, Upload, YarnfilePlan
     from yarnsubmit.planning.packager import Packager
     from yarnsubmit.targets.yarn.launch.posting import Posting
     from yarnsubmit.targets.yarn.launch.uploads import Uploads
@@ -47,7 +48,14 @@ if TYPE_CHECKING:
 
 
 class YarnTarget(
-    Target, ExaminesTrial, SupportsArtifacts, SupportsDoctor, SupportsHdfs, SupportsServices, SupportsVolumes
+    Target,
+    ExaminesTrial,
+    SupportsArtifacts,
+    SupportsDoctor,
+    SupportsHdfs,
+    SupportsReadingUploads,
+    SupportsServices,
+    SupportsVolumes,
 ):
     profile: YarnProfile
 
@@ -113,6 +121,10 @@ class YarnTarget(
             check_runs_without_hdfs(plan, self._site)
         if own_mounts(plan):
             self.volumes.make_for(plan)
+
+    def read_upload(self, run: Run, upload: Upload) -> Iterator[bytes]:
+        assert self._hadoop.hdfs  # a run that has uploads has been admitted
+        return self._hadoop.hdfs.stream(f"{self._paths.uploads}/{upload.stored_name}")
 
     def name_attempt(self, plan: Plan, number: int, previous: Run | None) -> NativeName:
         from yarnsubmit.targets.yarn.launch.names import require_available

@@ -1,4 +1,7 @@
-"""The packages that the runs of a namespace share. No record owns them, and `prune` removes them by their last use."""
+"""What the runs of a namespace share: packages, and the code of sweeps.
+
+No record owns these objects, and `prune` removes them by their last use.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +29,7 @@ def ensure(api: Api, plural: str, name: str, archive: Upload, document: Callable
     if found is None:
         found = api.create(document() | {"metadata": {"name": name, **marks}}) or api.get(plural, name)
     if found is None or is_being_deleted(found):
-        raise UnreachableError(f"the cached packages ({name}) are being removed", hint="try again")
+        raise UnreachableError(f"the cached upload {name} is being removed", hint="try again")
     return found
 
 

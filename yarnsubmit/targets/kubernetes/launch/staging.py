@@ -1,4 +1,4 @@
-"""Sends a plan's code and files to the cluster, and removes uploads that no record has come to own."""
+"""Sends a plan's code and files to the cluster, reads them back, and removes uploads that no record has come to own."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from yarnsubmit.clients.kubernetes.api import Api
 from yarnsubmit.clients.kubernetes.objects import annotations_of, labels_of, parse_time
 from yarnsubmit.context import Observer
-from yarnsubmit.errors import RefusedError
+from yarnsubmit.errors import NotFoundError, RefusedError
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Mount, Plan, RunVolume, Step, Upload
 from yarnsubmit.targets.kubernetes import names
@@ -47,12 +47,15 @@ class Uploader:
         uploads = Uploads(self.plan)
         if uploads.claim:
             self._stage_on_claim(uploads.claim, uploads)
+        elif uploads.are_shared:
+            for upload in uploads.all:
+                self._stage_in_shared_config_maps(upload, uploads.config_maps(upload))
         else:
             for upload in uploads.all:
                 self._stage_in_config_maps(upload, uploads.config_maps(upload))
         for upload in self.plan.uploads:
             if upload.kind == "packages" and not packages.is_large(upload):
-                self._stage_small_packages(upload)
+                self._stage_in_shared_config_maps(upload, packages.config_maps(upload))
         for step in self.plan.steps:
             if claim := packages.run_claim(self.plan.name, step):
                 self._stage_large_packages(claim, step)
@@ -70,15 +73,22 @@ class Uploader:
                 hint="set `scratch: {storage_class: NAME}` in the profile to a class that offers ReadWriteMany, or "
                 "list what the job does not need in .yarnsubmitignore",
             )
-        if _is_complete(self._own_claim(name, step, uploads.size, "ReadWriteMany")):
+        claim: Json | None
+        if uploads.are_shared:
+            document = claim_document(
+                name, {}, _volume(uploads.size, "ReadWriteMany"), StepSettings.of(step).storage_class
+            )
+            claim = package_cache.ensure(self.api, _CLAIMS, name, uploads.all[0], lambda: document, keep=False)
+        else:
+            claim = self._own_claim(name, step, uploads.size, "ReadWriteMany")
+        if _is_complete(claim):
             return
-        with self._helper(step, [name]) as pod:
+        with _helper(self.api, step, [name], self.observer) as pod:
             for upload in uploads.all:
                 _write_file(pod, _path(name, upload), self._read(upload))
         self._mark_complete(name)
 
-    def _stage_small_packages(self, archive: Upload) -> None:
-        config_maps = packages.config_maps(archive)
+    def _stage_in_shared_config_maps(self, archive: Upload, config_maps: list[str]) -> None:
         documents = cache(lambda: self._split(archive, len(config_maps)))  # only if one of them is missing
 
         def document(number: int) -> Json:
@@ -93,7 +103,8 @@ class Uploader:
         if _is_complete(self._own_claim(name, step, sum(archive.size for archive in archives), DEFAULT_ACCESS)):
             return
         cached = {archive: self._shared_claim(archive, step) for archive in archives}
-        with self._helper(step, [name, *(claim["metadata"]["name"] for claim in cached.values())]) as pod:
+        claims = [name, *(claim["metadata"]["name"] for claim in cached.values())]
+        with _helper(self.api, step, claims, self.observer) as pod:
             for archive, claim in cached.items():
                 source, copy = _path(claim["metadata"]["name"], archive), _path(name, archive)
                 if not _is_complete(claim):
@@ -116,20 +127,6 @@ class Uploader:
     def _mark_complete(self, claim: str) -> None:
         self.api.patch(_CLAIMS, claim, {"metadata": {"annotations": {_COMPLETE: "true"}}})
 
-    def _helper(self, step: Step, claims: list[str]) -> AbstractContextManager[HelperPod]:
-        settings, lead = StepSettings.of(step), step.roles[0]
-        mounts = [Mount(name=claim, path=f"/{claim}", claim=claim) for claim in claims]
-        placement = pods.placement(lead.nodes, settings.taints_for(lead.nodes))
-        return helper_pod(
-            self.api,
-            str(lead.image),
-            mounts,
-            settings.pull_secrets,
-            placement,
-            self.observer.note,
-            settings.restricted_user,
-        )
-
     def _split(self, upload: Upload, count: int) -> list[Json]:
         """Return the upload as that many ConfigMaps, without their metadata."""
         data = b"".join(self._read(upload))
@@ -146,6 +143,30 @@ class Uploader:
         if self.keep:
             labels[names.KEEP] = "true"
         return labels
+
+
+def read_upload(api: Api, plan: Plan, upload: Upload, observer: Observer) -> Iterator[bytes]:
+    """Yield what `Uploader` has stored of the plan's code or files."""
+    uploads = Uploads(plan)
+    if uploads.claim:
+        if not _is_complete(api.get(_CLAIMS, uploads.claim)):
+            raise NotFoundError(f"there is no claim {uploads.claim}")
+        with _helper(api, plan.steps[0], [uploads.claim], observer) as pod:
+            yield from pod.execute(["cat", _path(uploads.claim, upload)])
+        return
+    for name in uploads.config_maps(upload):
+        if (found := api.get("configmaps", name)) is None:
+            raise NotFoundError(f"there is no ConfigMap {name}")
+        yield base64.b64decode(found.get("binaryData", {}).get("part") or "")
+
+
+def _helper(api: Api, step: Step, claims: list[str], observer: Observer) -> AbstractContextManager[HelperPod]:
+    settings, lead = StepSettings.of(step), step.roles[0]
+    mounts = [Mount(name=claim, path=f"/{claim}", claim=claim) for claim in claims]
+    placement = pods.placement(lead.nodes, settings.taints_for(lead.nodes))
+    return helper_pod(
+        api, str(lead.image), mounts, settings.pull_secrets, placement, observer.note, settings.restricted_user
+    )
 
 
 def _volume(size: int, access: str) -> RunVolume:

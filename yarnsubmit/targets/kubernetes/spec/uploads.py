@@ -11,6 +11,7 @@ from yarnsubmit.targets.kubernetes.spec.packages import run_claim
 
 MAX_BYTES_IN_CONFIG_MAPS = 8 * 2**20  # for one run, before compression. The limit is low because they are kept in etcd.
 _PART_BYTES = 900 * 1024  # leaves room in a ConfigMap for what gzip adds to data that it cannot shrink
+_SHARED = "yarnsubmit--uploads"  # no run's name has two hyphens in a row
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,30 @@ class Uploads:
         return sum(upload.size for upload in self.all)
 
     @property
+    def are_shared(self) -> bool:
+        """The runs of a sweep share their uploads, which are then kept and pruned as packages are."""
+        return self.plan.sweep is not None
+
+    @property
+    def _prefix(self) -> str:
+        return _SHARED if self.are_shared else self.plan.name
+
+    @property
     def claim(self) -> str | None:
         """The name of the claim, or None if the uploads are in ConfigMaps."""
         if self.size <= MAX_BYTES_IN_CONFIG_MAPS:
             return None
         content = names.short_hash(" ".join(upload.stored_name for upload in self.all))
-        return f"{self.plan.name}.uploads.{content}"
+        return f"{self._prefix}.uploads.{content}"
 
     def config_maps(self, upload: Upload) -> list[str]:
         return [self._config_map(part) for part in _parts(upload)]
 
     def objects(self) -> list[tuple[str, str]]:
         """Return the resource type and the name of each object that holds uploads for this run alone."""
-        claims = dict.fromkeys([self.claim, *(run_claim(self.plan.name, step) for step in self.plan.steps)])
-        in_config_maps = [] if self.claim else self.all
+        own_claim = None if self.are_shared else self.claim
+        claims = dict.fromkeys([own_claim, *(run_claim(self.plan.name, step) for step in self.plan.steps)])
+        in_config_maps = [] if self.claim or self.are_shared else self.all
         config_maps = dict.fromkeys(name for upload in in_config_maps for name in self.config_maps(upload))
         found = [("persistentvolumeclaims", name) for name in claims if name]
         return found + [("configmaps", name) for name in config_maps]
@@ -58,7 +69,7 @@ class Uploads:
         return {"projected": {"sources": sources}}
 
     def _config_map(self, part: str) -> str:
-        return f"{self.plan.name}.{part}"
+        return f"{self._prefix}.{part}"
 
 
 def without_packages(uploads: list[Upload]) -> list[Upload]:

@@ -1,0 +1,1 @@
+"""A sweep: one ordinary run for each combination of some parameters' values."""
