@@ -8,9 +8,9 @@ from pathlib import Path
 from tests.sites import LocalSite, YarnSite
 from tests.testbed.registry import CLUSTERS
 
-OFFLINE = ("validation", "limits", "rendezvous")
+OFFLINE = ("validation", "limits", "rendezvous", "sweeping", "dag_parsing")
 TRANSFERS = ("receiving", "saving", "repeats")
-ON_YARN = ("commands", "latency", "listing", "polling", "following", "waiting", *TRANSFERS)
+ON_YARN = ("commands", "latency", "listing", "polling", "following", "waiting", "sweeping_on_yarn", *TRANSFERS)
 
 
 def run(name, cluster):

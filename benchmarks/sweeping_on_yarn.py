@@ -1,0 +1,5 @@
+"""The benchmark `sweeping`, on YARN."""
+
+from benchmarks.sweeping import run
+
+__all__ = ["run"]
