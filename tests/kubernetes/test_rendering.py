@@ -69,6 +69,14 @@ def test_each_role_has_its_own_settings(render):
     assert render(FULL).out == render(FULL).out
 
 
+@pytest.mark.parametrize(("logdir", "probed"), [("/tmp/events", []), ("/shared/events", ["tensorboard"])])
+def test_the_readiness_of_a_training_pod_never_depends_on_tensorboard(render, logdir, probed):
+    job = SMALLEST | {"command": "true", "volumes": {"shared": "/shared"}, "tensorboard": {"logdir": logdir}}
+    pods = [each["spec"]["template"] for each in documents(render(job), "Job")]
+    with_probe = [pod for pod in pods if "readinessProbe" in pod["spec"]["containers"][0]]
+    assert [pod["metadata"]["labels"]["yarnsubmit/role"] for pod in with_probe] == probed
+
+
 def test_overrides_are_merged_by_role(render):
     everyone = {"pod": {"spec": {"priorityClassName": "low"}}, "container": {"env": [{"name": "A", "value": "1"}]}}
     ps = {"pod": {"spec": {"priorityClassName": None}}, "job": {"metadata": {"labels": {"team": "a"}}}}

@@ -82,7 +82,7 @@ class Target(ABC):
 
     @abstractmethod
     def observe(self, run: Run) -> Observation:
-        """Find out what has become of the attempt. This changes nothing on the cluster."""
+        """Find out what has become of the attempt. This starts and ends nothing on the cluster."""
 
     @abstractmethod
     def logs(self, run: Run, replica: Replica) -> Sequence[Log]: ...

@@ -103,11 +103,11 @@ def observe(*moments):
     """Show one client these moments in turn. Return its last observation, as JSON, and its warnings."""
     api, observer, warnings = copy.copy(moments[0]), Observer(), []
     observer.warn = warnings.append
-    watch = Watch(api, observer)
+    records = TransientRecords()
+    records.store.make(RUN)
+    watch = Watch(api, records.store, observer)
     for moment in moments:
         vars(api).update(vars(moment))
-        records = TransientRecords()
-        records.store.make(RUN)
         for key, document in moment.record.items():
             records.store.create(RUN, key, json.dumps(document).encode())
         seen = watch.observe(records.latest(RUN))

@@ -59,6 +59,15 @@ def artifacts_claim_name(run: str) -> str:
     return f"{run}.saved.artifacts"
 
 
+def markers_claim_name(run: str) -> str:
+    return f"{run}.started.markers"
+
+
+def first_pod_key(attempt: str) -> str:
+    """The document of the record that names the pod in which the attempt's lead has started."""
+    return f"{attempt}.first-pod.json"
+
+
 def run_claim_name(run: str, volume: str) -> str:
     """A run's name never holds a dot, so the claims of different runs cannot have the same name."""
     return f"{run}.{safe_name(volume)}"

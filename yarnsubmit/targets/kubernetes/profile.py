@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from yarnsubmit.clients.kubernetes.settings import KubernetesSettings
-from yarnsubmit.model.fields import AnyCase, Image, Size, Word
+from yarnsubmit.model.fields import AnyCase, Image, Size, Word, matching
 from yarnsubmit.model.profile import ClusterProfile, JobDefaults, ProfileProblem
 
 
@@ -20,8 +20,8 @@ class KubernetesProfile(KubernetesSettings, ClusterProfile):
     pod_security: Annotated[Literal["baseline", "restricted"], AnyCase] = Field(
         "baseline", description="The Pod Security level that all pods are made to pass."
     )
-    run_as_user: Annotated[int, Field(strict=True, ge=1, lt=2**31)] | Literal["image"] = Field(
-        1000, description="The user id of `restricted` pods. `image` leaves it to the image or the cluster."
+    run_as_user: Annotated[Word, matching(r"[1-9][0-9]{0,9}|image", "a user id above 0, or image")] = Field(
+        "1000", description="The user id of `restricted` pods. `image` leaves it to the image or the cluster."
     )
 
     entry_keys = {
@@ -49,7 +49,9 @@ class KubernetesProfile(KubernetesSettings, ClusterProfile):
     @property
     def restricted_user(self) -> int | Literal["image"] | None:
         """The user of all pods, or None if they need not pass the `restricted` level."""
-        return self.run_as_user if self.pod_security == "restricted" else None
+        if self.pod_security != "restricted":
+            return None
+        return "image" if self.run_as_user == "image" else int(self.run_as_user)
 
     def uses_container(self, image: str | None) -> bool:
         return True

@@ -143,7 +143,7 @@ class KubernetesTarget(
     def observe(self, run: Run) -> Observation:
         from yarnsubmit.targets.kubernetes.status.watch import Watch
 
-        watch = self._watches.setdefault(names.attempt_label(run), Watch(self.api, self.context.observer))
+        watch = self._watches.setdefault(names.attempt_label(run), Watch(self.api, self._store, self.context.observer))
         return watch.observe(run)
 
     def logs(self, run: Run, replica: Replica) -> Sequence[Log]:

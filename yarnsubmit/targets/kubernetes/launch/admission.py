@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from yarnsubmit.clients.kubernetes import messages
 from yarnsubmit.clients.kubernetes.api import Api, QuotaRefusal, Refusal
+from yarnsubmit.clients.kubernetes.objects import labels_of
 from yarnsubmit.clients.kubernetes.quantities import amount
 from yarnsubmit.context import Observer
 from yarnsubmit.errors import CredentialsError, InvalidError, RefusedError
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import TENSORBOARD, Plan, Role, Step
 from yarnsubmit.targets.kubernetes import names
-from yarnsubmit.targets.kubernetes.spec import artifacts, claims
+from yarnsubmit.targets.kubernetes.spec import artifacts, claims, preemption
 from yarnsubmit.targets.kubernetes.spec.rendering import Rendering
 from yarnsubmit.targets.kubernetes.status import obstacles
 
@@ -29,7 +30,8 @@ def admit(api: Api, plan: Plan, observer: Observer) -> None:
             _dry_run(api, service, step)
         for group in artifacts.groups(step):
             job = rendering.job(group)
-            _check_job(api, job, step)
+            if _check_job(api, job, step) and not (step.restarts or preemption.has_markers(step)):
+                observer.warn_once("preemption", _preemption_warning(step))
             pod = _check_pod(api, job["spec"]["template"], group.role)
             if sidecars := _unreachable_sidecars(pod["spec"] if pod else job["spec"]["template"]["spec"]):
                 observer.warn_once(
@@ -67,9 +69,10 @@ def _access_modes(api: Api, name: str) -> list[str]:
     return list(claim["spec"]["accessModes"]) if claim else []
 
 
-def _check_job(api: Api, job: Json, step: Step) -> None:
+def _check_job(api: Api, job: Json, step: Step) -> bool:
+    """Return whether a queue manages the Job."""
     if (accepted := _dry_run(api, job, step)) is None:
-        return
+        return bool(step.queue)
     if step.queue and not accepted["spec"].get("suspend"):  # Kueue suspends each Job that it manages
         raise RefusedError(
             f"the queue {step.queue} would have no effect: Kueue does not manage Jobs in {api.namespace}",
@@ -77,6 +80,17 @@ def _check_job(api: Api, job: Json, step: Step) -> None:
         )
     if "backoffLimitPerIndex" in job["spec"] and "backoffLimitPerIndex" not in accepted["spec"]:
         raise RefusedError("this cluster would run a failed replica again", hint="yarnsubmit needs Kubernetes 1.30")
+    return names.QUEUE in labels_of(accepted)
+
+
+def _preemption_warning(step: Step) -> str:
+    if step.roles[0].uses_entrypoint:
+        condition, cure = "while no client is waiting", "use `command` in place of the image's ENTRYPOINT"
+    elif preemption.is_guarded(step):
+        condition, cure = "before any client has seen it start", "set `scratch` in the profile"
+    else:
+        condition, cure = "while no client is waiting", "name the queue with `queue`"
+    return f"if Kueue preempts the job {condition}, it could run the command again; to rule that out, {cure}"
 
 
 def _check_pod(api: Api, template: Json, role: Role) -> Json | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from yarnsubmit.model.plan import Mount, Role, Step
 from yarnsubmit.targets.kubernetes import names
 from yarnsubmit.targets.kubernetes.spec.packages import large_archives
+from yarnsubmit.targets.kubernetes.spec.preemption import has_markers
 
 OWN_FOLDER = "/yarnsubmit/artifacts"
 OTHER_FOLDER = "/yarnsubmit/other-artifacts"
@@ -33,7 +34,7 @@ def mailbox_folder(step: Step) -> str:
 def groups(step: Step) -> list[Group]:
     """The lead's comes first."""
     lead, *others = found = [Group(role, 0, role.replicas) for role in step.roles]
-    if (has_claim(step) or large_archives(step)) and lead.replicas > 1:
+    if (has_claim(step) or large_archives(step) or has_markers(step)) and lead.replicas > 1:
         return [Group(lead.role, 0, 1), Group(lead.role, 1, lead.replicas - 1), *others]
     return found
 

@@ -9,6 +9,7 @@ from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Plan, RunVolume, Step
 from yarnsubmit.targets.kubernetes import names
 from yarnsubmit.targets.kubernetes.spec.artifacts import has_claim
+from yarnsubmit.targets.kubernetes.spec.preemption import MARKERS_MEBIBYTES, has_markers
 from yarnsubmit.targets.kubernetes.spec.settings import StepSettings
 
 DEFAULT_ACCESS = "ReadWriteOnce"  # every storage class offers it
@@ -37,6 +38,9 @@ def own_claims(plan: Plan, step: Step) -> dict[str, Json]:
     if has_claim(step):
         name, volume = names.artifacts_claim_name(plan.name), RunVolume(size=StepSettings.of(step).artifacts_size)
         documents[name] = claim_document(name, names.labels(plan.name, "artifacts"), volume, default_class)
+    if has_markers(step):
+        name, volume = names.markers_claim_name(plan.name), RunVolume(size=MARKERS_MEBIBYTES)
+        documents[name] = claim_document(name, names.labels(plan.name, "markers"), volume, default_class)
     return documents
 
 

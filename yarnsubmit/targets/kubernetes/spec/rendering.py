@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from yarnsubmit.agent.pod import ARTIFACTS_PORT, JOB_HAS_FAILED, LEAD_PORT, SOME_NEVER_STARTED
@@ -15,7 +15,7 @@ from yarnsubmit.planning.agent_archive import agent_archive
 from yarnsubmit.planning.artifact_settings import artifact_settings
 from yarnsubmit.planning.launch import AGENT, agent_settings
 from yarnsubmit.targets.kubernetes import names
-from yarnsubmit.targets.kubernetes.spec import artifacts, claims, overrides, packages, pods
+from yarnsubmit.targets.kubernetes.spec import artifacts, claims, overrides, packages, pods, preemption
 from yarnsubmit.targets.kubernetes.spec.artifacts import Group
 from yarnsubmit.targets.kubernetes.spec.settings import StepSettings
 from yarnsubmit.targets.kubernetes.spec.template import (
@@ -74,6 +74,13 @@ class Rendering:
         return overrides.apply(job, self.step, "job", group.role.name)
 
     def template(self, role: Role, first_index: int = 0) -> Template:
+        template = self._template(role, first_index)
+        if self._is_lead(role, first_index) and preemption.is_guarded(self.step):
+            mounts = (*template.agent_mounts, *preemption.marker_mounts(self.plan.name, self.step))
+            return replace(template, guarded_attempt=self.name, agent_mounts=mounts)
+        return template
+
+    def _template(self, role: Role, first_index: int) -> Template:
         if not self.step.needs_agent:
             return Template(self.plan, self.step, role)
         lead_host = f"{names.job_name(self.name, self.step.roles[0].name)}-0.{self.name}"

@@ -8,6 +8,7 @@ from typing import Literal
 from yarnsubmit.model.base import RecordModel
 from yarnsubmit.model.plan import Step
 from yarnsubmit.targets.kubernetes.profile import KubernetesProfile
+from yarnsubmit.targets.kubernetes.spec.preemption import is_guarded
 
 
 class StepSettings(RecordModel):
@@ -16,6 +17,7 @@ class StepSettings(RecordModel):
     storage_class: str | None = None  # for volumes that name none
     artifacts_size: int = 10240  # MiB
     has_scratch: bool = False  # large uploads may be put on a volume
+    start_markers: bool | None = None  # the lead notes on a claim that it has started
     restricted_user: int | Literal["image"] | None = None  # set if pods must pass the `restricted` level
 
     @classmethod
@@ -35,6 +37,7 @@ def with_settings(step: Step, profile: KubernetesProfile) -> Step:
         storage_class=profile.storage_class,
         artifacts_size=profile.artifacts_size,
         has_scratch=profile.scratch is not None,
+        start_markers=(is_guarded(step) and profile.scratch is not None) or None,
         restricted_user=profile.restricted_user,
     )
     return step.with_target_settings(settings.model_dump(mode="json", exclude_none=True))

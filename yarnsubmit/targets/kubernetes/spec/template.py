@@ -10,7 +10,7 @@ from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import TENSORBOARD, Mount, Plan, Role, Step, Upload
 from yarnsubmit.planning.launch import AGENT, identity, inputs, is_shell_variable, launch_script
 from yarnsubmit.targets.kubernetes import names
-from yarnsubmit.targets.kubernetes.spec import overrides, packages, pods
+from yarnsubmit.targets.kubernetes.spec import overrides, packages, pods, preemption
 from yarnsubmit.targets.kubernetes.spec.settings import StepSettings
 from yarnsubmit.targets.kubernetes.spec.uploads import Uploads, without_packages
 
@@ -45,6 +45,7 @@ class Template:
     index_field: str = f"metadata.annotations['{names.INDEX}']"  # the field of the pod that holds its index
     first_index: int = 0  # of the replica that has the index 0 in this Job
     agent_mounts: tuple[Mount, ...] = ()
+    guarded_attempt: str | None = None  # the attempt's name, if this pod must not be its second lead
 
     def document(self, labels: dict[str, str], fields: Json) -> Json:
         """`fields` are added to the pod's spec."""
@@ -58,7 +59,8 @@ class Template:
         if volumes:
             spec["volumes"] = volumes
         template = {"metadata": {"labels": labels, "annotations": dict(NO_MESH)}, "spec": spec}
-        return overrides.apply(template, self.step, "pod", self.role.name)
+        template = overrides.apply(template, self.step, "pod", self.role.name)
+        return template | {"spec": pods.secured(template["spec"], StepSettings.of(self.step).restricted_user)}
 
     @property
     def serves_tensorboard(self) -> bool:
@@ -68,6 +70,8 @@ class Template:
     def script(self) -> str:
         late_env = {name: value for name, value in self.role.env.items() if is_shell_variable(name)}
         lines = [*self._input_commands(), launch_script(self.role, agent=self.agent_settings, late_env=late_env)]
+        if self.guarded_attempt:
+            lines[:0] = preemption.guard_lines(self.step, self.guarded_attempt)
         if self.first_index:
             lines.insert(0, f"export YARNSUBMIT_INDEX=$((YARNSUBMIT_INDEX + {self.first_index}))")
         if not self.agent_settings:
@@ -138,7 +142,8 @@ class Template:
             container["command"] = ["/bin/sh", "-c", pods.escape(self.script())]
             if not self.agent_settings:  # Kubernetes signals only the shell, which does not pass the signal on
                 container["lifecycle"] = {"preStop": {"exec": {"command": ["/bin/sh", "-c", _TERMINATE_POD]}}}
-        if self.agent_settings and self.serves_tensorboard:
+        # On the lead, a dead TensorBoard would make Kueue evict healthy training for not being ready.
+        if self.agent_settings and self.role.name == TENSORBOARD:
             container["readinessProbe"] = {"tcpSocket": {"port": TENSORBOARD_PORT}, "periodSeconds": 2}
         container["env"] = self._env()
         container["resources"] = {"requests": self.resources(), "limits": self.resources()}
@@ -153,6 +158,9 @@ class Template:
         env["YARNSUBMIT_INDEX"] = _variable_from_field("YARNSUBMIT_INDEX", self.index_field)
         if self.agent_settings:
             env[POD_IP] = _variable_from_field(POD_IP, "status.podIP")
+        if self.guarded_attempt:
+            variable = preemption.guard_variable(self.plan.name, self.guarded_attempt)
+            env[variable["name"]] = variable
         if not role.request.gpus:
             env.setdefault(pods.VISIBLE_GPUS, dict(pods.NO_GPUS))
         return list(env.values())

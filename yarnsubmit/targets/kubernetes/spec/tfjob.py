@@ -35,7 +35,8 @@ def documents(rendering: Rendering, warn: Callable[[str], object]) -> list[Json]
     if plan.description:
         metadata["annotations"] = {names.DESCRIPTION: plan.description}
     job = {"apiVersion": "kubeflow.org/v1", "kind": "TFJob", "metadata": metadata, "spec": _spec(rendering)}
-    return [*rendering.claims.values(), overrides.apply(job, step, "job")]
+    claims = [claim for name, claim in rendering.claims.items() if name != names.markers_claim_name(plan.name)]
+    return [*claims, overrides.apply(job, step, "job")]
 
 
 def _spec(rendering: Rendering) -> Json:

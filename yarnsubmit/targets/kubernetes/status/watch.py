@@ -8,13 +8,15 @@ from yarnsubmit.agent.wire import address
 from yarnsubmit.clients.kubernetes.api import Api
 from yarnsubmit.clients.kubernetes.objects import container_status
 from yarnsubmit.context import Observer
+from yarnsubmit.errors import YarnsubmitError
 from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import TENSORBOARD
 from yarnsubmit.model.record import Run
 from yarnsubmit.model.status import Cause, Observation
+from yarnsubmit.records.store import Store
 from yarnsubmit.targets import outcome
 from yarnsubmit.targets.kubernetes import names
-from yarnsubmit.targets.kubernetes.status import obstacles
+from yarnsubmit.targets.kubernetes.status import obstacles, preemption
 from yarnsubmit.targets.kubernetes.status.snapshot import ReplicaPod, Snapshot, container_state
 from yarnsubmit.targets.kubernetes.status.verdict import verdict
 
@@ -22,8 +24,8 @@ from yarnsubmit.targets.kubernetes.status.verdict import verdict
 class Watch:
     """Keeps what one client has learnt about one attempt from one observation to the next."""
 
-    def __init__(self, api: Api, observer: Observer) -> None:
-        self._api, self._observer = api, observer
+    def __init__(self, api: Api, store: Store, observer: Observer) -> None:
+        self._api, self._store, self._observer = api, store, observer
         self._first_seen_ended: dict[str, float] = {}
         self._tensorboard: str | None = None
 
@@ -36,6 +38,11 @@ class Watch:
             if replica.has_ended:
                 self._first_seen_ended.setdefault(replica.name, snapshot.now)
         seen = self._with_obstacle(verdict(snapshot, self._first_seen_ended), snapshot)
+        try:
+            preemption.record_first_pod(self._store, run, snapshot.lead)
+        except YarnsubmitError as error:
+            self._observer.warn_once("record", f"the record of {run.name} could not be updated: {error}")
+        seen = preemption.with_preemption(seen, run, snapshot.lead, preemption.first_pod(self._store, run))
         if run.step.tensorboard and not seen.final and not self._tensorboard:
             self._tensorboard = self._find_tensorboard(run, snapshot)
         return seen.with_replaced(snapshot.replaced).with_details(

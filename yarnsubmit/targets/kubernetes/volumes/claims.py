@@ -51,7 +51,7 @@ class KubernetesVolumes(Volumes):
                 in_profile |= {name, claim_name}
                 found.append(self._profile_volume_info(name, source, claims.get(claim_name)))
         for name, claim in claims.items():
-            if name not in in_profile and _kind(claim) not in ("upload", "packages", "artifacts"):
+            if name not in in_profile and _kind(claim) not in ("upload", "packages", "artifacts", "markers"):
                 found.append(self._info(claim))
         return found
 
