@@ -75,13 +75,14 @@ def test_a_request_that_the_queue_can_never_grant_fails_at_once(site):
 
 
 @pytest.mark.release
-def test_a_launch_that_fails_in_the_master_ends_the_job_and_quotes_the_exception(site):
-    job = site.job(UNTIL_GO, replicas=2)
+@pytest.mark.parametrize("restarts", [None, 1])
+def test_a_launch_that_fails_in_the_master_ends_the_job_and_quotes_the_exception(site, restarts):
+    job = site.job(UNTIL_GO, replicas=2, restarts=restarts)
     service = site.run("render", job, "--run-id", "r").expect(0).json
     folder = f"/tmp/hadoop-root/.yarn/services/{service['name']}/components/{service['version']}/worker/worker-1"
     site.cluster.webhdfs("PUT", folder, "op=MKDIRS&permission=755", "bob")  # so worker-0's folder cannot be made
     status = site.submit(job, "--run-id", "r", code=1)
-    assert status["failed_replica"] == "worker-0"
+    assert status["failed_replica"] == (None if restarts else "worker-0")
     assert "could not be started" in status["reason"] and "Permission denied: user=alice" in status["reason"]
 
 

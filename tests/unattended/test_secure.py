@@ -8,8 +8,10 @@ import pytest
 
 from tests.production.support import check_two_workers_with_artifacts, plain_service
 from tests.sites import UNTIL_GO, on
+from tests.testbed import processes
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.hadoop.layout import NODES
+from tests.testbed.system import wait_for
 
 pytest.importorskip("requests_kerberos")
 pytestmark = on("yarn-secure")
@@ -87,6 +89,18 @@ def test_with_kinit_alone_a_job_runs_and_another_is_stopped(site):
     assert site.run("stop", site.name, "-o", "json").expect(0).json["state"] == "stopped"
     site.await_nothing_left()
     check_two_workers_with_artifacts(site)
+
+
+@pytest.mark.release
+def test_with_kinit_alone_a_killed_replica_is_replaced(site):
+    site.configure(kerberos=None)
+    client = site.start("submit", site.job(ARRIVE + UNTIL_GO, replicas=2, restarts=1), "-o", "json")
+    site.await_files("worker-0", "worker-1")
+    processes.kill([pid for pid in site.processes() if "YARNSUBMIT_INDEX=1\0" in processes.read(pid, "environ")])
+    wait_for("the restart", lambda: site.read("worker-0") == site.read("worker-1") == "ran\nran\n", 300)
+    (site.shared / "go").touch()
+    assert site.finish(client).expect(0).json["restarts"] == 1
+    assert len(site.apps()) == 1
 
 
 @pytest.mark.release

@@ -638,9 +638,10 @@ YARNFILES = [
         replicas="worker-0 failed",
     ),
     row(
-        "success needs no logs",
+        "without logs, a success names its doubt",
         recorded("yarnfile_success").without_logs(),
         state="succeeded",
+        reason=MAY_BE_MEMORY_KILL,
         replicas="greeter-0 pending",
     ),
     live(

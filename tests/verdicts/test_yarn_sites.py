@@ -37,3 +37,16 @@ def test_a_lifetime_that_the_queue_has_shortened_is_named():
     expiry = datetime.fromtimestamp(1e9 + 5, timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.000%z")
     moment = moment.with_app(timeouts={"timeout": [{"type": "LIFETIME", "expiryTime": expiry}]})
     assert verdict(moment) == ("failed", "timed out after 5s, which is the limit of the queue root.ml")
+
+
+def test_an_agent_that_never_announced_itself_has_failed_although_no_log_can_be_read():
+    moment = recorded("chief_ends_the_others").without_logs()
+    for kind in ("result", "started", "lead"):
+        moment = moment.without_document(kind)
+    assert verdict(moment) == ("failed", "chief-0 exited with 0, but never started the agent that runs its command")
+    late = {"1.lead.json": {}}
+    assert replay(moment, written_late=late)[0]["state"] != "failed"
+
+
+def test_a_yarnfiles_success_waits_for_the_log_that_could_show_a_memory_kill():
+    assert verdict(recorded("yarnfile_success").without_logs(later=True))[0] == "running"

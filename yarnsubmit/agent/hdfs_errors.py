@@ -3,7 +3,7 @@
 import re
 from typing import Set, Type
 
-_BAD_LOGINS = {"InvalidToken", "AuthorizationException", "SecurityException", "HTTP 401"}
+BAD_LOGINS = {"InvalidToken", "AuthorizationException", "SecurityException", "HTTP 401"}
 STANDBY = {"StandbyException", "ObserverRetryOnActiveException"}
 _FULL = "the DataNodes' disks are full"
 END_OF_FILE = "the offset is past the end of the file"
@@ -86,4 +86,4 @@ def network_problem(error: Exception) -> str:
 def kind_of(problems: Set[str]) -> Type[HdfsError]:
     """Choose the error for a request that no NameNode has carried out."""
     from_active = problems - STANDBY
-    return Denied if from_active and from_active <= _BAD_LOGINS else Unavailable
+    return Denied if from_active and from_active <= BAD_LOGINS else Unavailable

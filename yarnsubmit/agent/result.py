@@ -1,12 +1,15 @@
 """The verdict, and the file that carries it to the client."""
 
+import contextlib
 import json
+import os
 from typing import Dict, Iterable, List, NamedTuple, Optional
 
 from .config import Json, index_of, log, role_of
-from .store import MAX_OUTAGE_SECONDS, Store
+from .store import MAX_OUTAGE_SECONDS, Store, StoreError
 
 MAX_OUTPUT_FILE_BYTES = 64 * 1024
+LOG_FILE = "yarnsubmit-result.json"  # in the log folder of a YARN container
 EXTERNAL_CAUSES = ("signal", "lost")  # Only the cluster knows why these happened.
 
 
@@ -83,7 +86,18 @@ def write(store: Store, result: Json) -> Json:
             log(f"the job has succeeded, with the output {name}={value}")
 
     max_outage = MAX_OUTAGE_SECONDS if result["outputs"] else 0
-    return store.create("result.json", result, max_outage=max_outage, on_delay=log_outputs)
+    try:
+        return store.create("result.json", result, max_outage=max_outage, on_delay=log_outputs)
+    except StoreError:
+        _leave_among_logs(result)
+        raise
+
+
+def _leave_among_logs(result: Json) -> None:
+    """A client looks there if the record has no result, as after the end of the container's HDFS token."""
+    if "CONTAINER_ID" in os.environ and "LOG_DIR" in os.environ:
+        with contextlib.suppress(OSError), open(os.path.join(os.environ["LOG_DIR"], LOG_FILE), "w") as file:
+            json.dump(result, file)
 
 
 def read_outputs(path: str, declared: List[str]) -> Dict[str, str]:

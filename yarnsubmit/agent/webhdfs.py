@@ -6,12 +6,14 @@ import json
 import os
 import posixpath
 import random
+import threading
 import time
 from typing import Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Tuple, TypeVar, Union
 from urllib.parse import quote, urlencode, urlsplit
 
 from .config import Json, native_path
 from .hdfs_errors import (
+    BAD_LOGINS,
     END_OF_FILE,
     FINAL,
     STANDBY,
@@ -25,6 +27,7 @@ from .hdfs_errors import (
     network_problem,
     problem_in,
 )
+from .hdfs_login import new_token
 from .hdfs_tokens import hdfs_tokens
 from .http_pool import NETWORK_ERRORS, Body, ConnectionPool
 
@@ -34,6 +37,7 @@ Route = Tuple[str, Dict[str, str]]  # a NameNode's address, and a login
 REQUEST_TIMEOUT = 20
 CHUNK_BYTES = 2**19
 _TRIES_WITHOUT_DATA = 3
+_LOGIN_PAUSE_SECONDS = 30
 _SMALL_UPLOAD_BYTES = 16 * 2**10
 _PREFIX = "/webhdfs/v1"
 _ACTIVE_FOR_SECONDS = 30  # for this long, an active NameNode is trusted not to have become an Observer
@@ -64,9 +68,13 @@ class WebHdfs:
     """
 
     def __init__(self, settings: Json, timeout: float = REQUEST_TIMEOUT) -> None:
-        """`settings` has `webhdfs` (the addresses), and may have `ca` and, without Kerberos, `user`."""
+        """`settings` has `webhdfs` (the addresses), and may have `ca`, and `keytab` or, without Kerberos, `user`."""
         ca = os.path.expanduser(native_path(settings["ca"])) if settings.get("ca") else None
         self._pool = ConnectionPool(ca, timeout)
+        self._ca = ca
+        self._keytab = native_path(settings.get("keytab", ""))
+        self._next_login = 0.0
+        self._login_lock = threading.Lock()
         logins = _logins(settings.get("user"))
         self._routes: List[Route] = [(base.rstrip("/"), login) for login in logins for base in settings["webhdfs"]]
         self._decodes_twice: Optional[bool] = None
@@ -239,7 +247,8 @@ class WebHdfs:
             except NETWORK_ERRORS as error:
                 problem = network_problem(error)
             if problem is None or problem in FINAL:
-                self._routes = routes[position:] + routes[:position]  # Try this route first from now on.
+                if position:  # Try this route first from now on.
+                    self._routes = routes[position:] + routes[:position]
                 self.has_worked = True
                 if problem is None:
                     return reply
@@ -247,7 +256,23 @@ class WebHdfs:
             problems.add(problem)
             if source and source.is_started:
                 break
+        if problems & BAD_LOGINS and not (source and source.is_started) and self._log_in_again(routes):
+            return self._call(method, path, operation, query, source)
         raise kind_of(problems)(operation, path, ", ".join(sorted(problems)))
+
+    def _log_in_again(self, rejected: List[Route]) -> bool:
+        """Replace the container's token, which ends after a week. Return whether there is a new one to try."""
+        with self._login_lock:
+            if any(route not in rejected for route in self._routes):  # Another thread has just done it.
+                return True
+            if not self._keytab or time.monotonic() < self._next_login:
+                return False
+            bases = list(dict.fromkeys(base for base, _ in rejected))
+            token = next(filter(None, (new_token(base, self._keytab, self._ca) for base in bases)), None)
+            self._next_login = time.monotonic() + _LOGIN_PAUSE_SECONDS
+            if token:
+                self._routes = [(base, {"delegation": token}) for base in bases]
+            return bool(token)
 
     def _send(
         self, route: Route, method: str, path: str, query: Dict[str, str], source: "Optional[_Source]"

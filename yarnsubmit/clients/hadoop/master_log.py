@@ -31,10 +31,10 @@ class MasterLog:
     invalid_request: str | None = None
     has_false_success: bool = False  # YARN has counted a failed container as a success
     has_our_docker_command: bool = False  # the logged spec has our command for an image; a run may have no record
+    launch_errors: dict[str, str] = field(default_factory=dict)  # by container, if the master could not launch it
     has_text: bool = False
     _partial_line: bytes = b""
     _reporting: Container | None = None  # the container whose report of several lines is being read
-    _launch_errors: dict[str, str] = field(default_factory=dict)  # by container, if the master could not launch it
     _awaits_exception: str | None = None  # the container whose launch error comes next
 
     def feed(self, chunk: bytes) -> None:
@@ -59,12 +59,12 @@ class MasterLog:
         elif found := _LAUNCH_FAILED.search(line):
             self._awaits_exception = found[1]
         elif self._awaits_exception and (found := _EXCEPTION.match(line)):
-            self._launch_errors[self._awaits_exception] = found[1][:_MAX_DIAGNOSTICS_LENGTH]
+            self.launch_errors[self._awaits_exception] = found[1][:_MAX_DIAGNOSTICS_LENGTH]
             self._awaits_exception = None
         elif found := _ENDED.search(line):
             container = self._mark_ended(found[1], found[2], succeeded=found[3] == "succeeded")
             if line[found.end() :].strip() == ", exitStatus=null":  # it never reached a node, so no report follows
-                cause = self._launch_errors.get(container.id, "the application master's log does not say why")
+                cause = self.launch_errors.get(container.id, "the application master's log does not say why")
                 container.exit_status = ExitStatus.UNKNOWN
                 container.diagnostics = f"Failed to launch container: {cause}"
             else:

@@ -91,11 +91,13 @@ class HdfsPaths:
     def container_webhdfs(self) -> tuple[str, ...]:
         return self.site.container_webhdfs or self.site.webhdfs
 
-    def store_settings(self, path: str, certificates_file: str) -> dict[str, Any]:
+    def store_settings(self, path: str, certificates_file: str, keytab: str | None = None) -> dict[str, Any]:
         """How a program in a container reaches this folder on HDFS."""
         store: dict[str, Any] = {"webhdfs": self.container_webhdfs, "path": path}
         if not self.secure:
             store["user"] = self.user
+        elif keytab and keytab.startswith("file:"):
+            store["keytab"] = split_url(keytab)[2]
         if self.certificates:
             store["ca"] = certificates_file
         return store

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from yarnsubmit.clients.hadoop.master_log import NO_DOCKER_SIGN
+from yarnsubmit.loading.unchecked import mapping
 from yarnsubmit.model.plan import REPLICA_FOLDER, TENSORBOARD, Plan, Role, Step
 from yarnsubmit.model.record import record_key
 from yarnsubmit.planning.agent_archive import agent_name
@@ -88,6 +89,8 @@ class Rendering:
             properties[encoding.DOMINANT] = "true"
         elif len(self.step.roles) > 1 and role.name == TENSORBOARD:
             properties[FAILURE_THRESHOLD] = "10"  # so that its failure ends nothing else
+        if self._needs_host_network(role):
+            properties["docker.network"] = "host"
         request = role.request
         return Component(
             name=role.name,
@@ -101,6 +104,13 @@ class Rendering:
             placement_policy=placement.policy(role),
             configuration=Configuration(properties=properties or None, env=env, files=self._files(role) or None),
         )
+
+    def _needs_host_network(self, role: Role) -> bool:
+        """Replicas and TensorBoard are reached at their node's address. The nodes' default network may be a bridge."""
+        is_reached = len(self.step.replicas()) > 1 or self.step.tensorboard is not None
+        overridden = mapping(self.step.overrides, "configuration", "properties")
+        is_chosen = "docker.network" in overridden or "YARN_CONTAINER_RUNTIME_DOCKER_CONTAINER_NETWORK" in role.env
+        return bool(role.image) and is_reached and not is_chosen
 
     def _must_not_see_gpus(self, role: Role) -> bool:
         """On a node that does not isolate GPUs, TensorFlow in a ps would take the memory of the workers' GPUs."""
@@ -163,7 +173,9 @@ class Rendering:
             if self.paths.certificates:
                 ours[_CERTIFICATES] = self.paths.certificates[0]
             files += [
-                ConfigFile(type="STATIC", dest_file=name, src_file=f"{self.paths.uploads}/{stored}")
+                ConfigFile(
+                    type="STATIC", dest_file=name, src_file=self.paths.for_yarn(f"{self.paths.uploads}/{stored}")
+                )
                 for name, stored in ours.items()
             ]
         return files
@@ -177,11 +189,7 @@ class Rendering:
     def _agent(self, role: Role) -> dict[str, Any] | None:
         if not self.step.needs_agent:
             return None
-        store: dict[str, Any] = {"webhdfs": self.paths.site.webhdfs, "path": self.paths.record(self.plan.name)}
-        if not self.paths.secure:
-            store["user"] = self.paths.user
-        if self.paths.certificates:
-            store["ca"] = f"~/{_CERTIFICATES}"
+        store = self.paths.store_settings(self.paths.record(self.plan.name), f"~/{_CERTIFICATES}", self.step.keytab)
         record = {"store": store, "prefix": f"{self.number}.", "node_timeout": self._node_timeout}
         in_container = bool(self.step.roles[0].image)
         record |= artifact_settings(self.plan.name, self.step, self.paths.artifacts, in_container=in_container)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from yarnsubmit.clients.hadoop.application import Application
+from yarnsubmit.clients.hadoop.containers import one_line
 from yarnsubmit.model.status import Cause, Observation
 from yarnsubmit.records.agent_reports import AgentResult
 from yarnsubmit.targets import outcome
+from yarnsubmit.targets.yarn.status import reasons
 from yarnsubmit.targets.yarn.status.verdict import Verdict
 
 
@@ -43,25 +45,28 @@ class JobVerdict(Verdict):
         # The other replicas would wait until the start timeout for one that never ran its agent.
         if self._awaits_agents() and (bad_launch := self._first_bad_launch()):
             return bad_launch.reason
+        # Under `restarts`, YARN would repeat such a launch without end.
+        if self._awaits_agents() and (errors := self.evidence.log.launch_errors):
+            return f"its containers could not be started: {one_line(next(iter(errors.values())))}"
         return super()._fatal(app)
 
     def _succeeded(self) -> Observation:
-        caveat = None
-        if unconfirmed := self._unconfirmed():
-            if self.evidence.awaits_logs or not self.evidence.ended:
-                return self._seen("running", "it has ended; waiting for its logs to confirm the outcome", final=False)
-            caveat = f"its logs cannot be read, so it is not confirmed {unconfirmed}"
-        seen = self._seen("succeeded", caveat)
+        if self.run.step.needs_agent and not self.run.has("lead"):  # its agent writes this before anything else
+            lead = self._replicas[0]
+            failure = reasons.SWALLOWED if self._has_image(lead.name) else reasons.NO_AGENT
+            return outcome.blame(self._seen("failed", None), lead.name, failure.cause, f"{lead.name} {failure.text}", 0)
+        seen = super()._succeeded()
+        if not seen.final:
+            return seen
         return seen.with_replicas(outcome.with_exit(replica, "succeeded", 0) for replica in seen.replicas)
 
     def _unconfirmed(self) -> str | None:
-        """What the logs have yet to confirm about a success that YARN reports."""
         has_command_in_image = any(role.image and not role.uses_entrypoint for role in self.run.step.roles)
         if has_command_in_image and not any(map(self._script_ran, self.evidence.containers.values())):
             return "that the image's ENTRYPOINT ran the command"
-        if self.evidence.log.final is None:
-            return "that its exit 0 was not its answer to a memory kill"
-        return None
+        if self.run.step.outputs and self.evidence.awaits_logs:
+            return "what its outputs are"
+        return super()._unconfirmed()
 
     def _from_agent(self, result: AgentResult) -> Observation:
         seen = outcome.as_reported(result, self._replicas)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -80,7 +81,12 @@ class JobMonitor(Monitor):
 
     def observe(self, run: Run) -> Observation:
         self.watch.refresh(force=run.has("result"))
-        result = self.records.read(run, "result", AgentResult) if self._may_have_result(run) else None
+        result = None
+        if self._may_have_result(run):
+            result = self.records.read(run, "result", AgentResult)
+            if result is None:  # the verdict now depends on whether the lead has ever run, so that must be current
+                run = run if run.has("lead") else self.records.of(run).with_current_keys()
+                result = self._result_among_logs(run)
         verdict = RestartingVerdict if run.step.restarts else JobVerdict
         seen = self._decide(lambda evidence: verdict(run, evidence, result))
         if run.has("tensorboard") and (self._tensorboard is None or run.step.restarts):
@@ -100,6 +106,16 @@ class JobMonitor(Monitor):
         from yarnsubmit.targets.yarn.status.logs import ContainerLog
 
         return ContainerLog(stream, self.watch.hadoop.logs, find)
+
+    def _result_among_logs(self, run: Run) -> AgentResult | None:
+        """The lead leaves it there if it cannot write to HDFS."""
+        from yarnsubmit.agent.result import LOG_FILE
+
+        lead = self.watch.containers.get(run.step.replicas()[0].name)
+        if lead and run.has("lead") and (lead.state != "running" or self.watch.ended):
+            with suppress(ValueError):
+                return AgentResult.model_validate_json(self.watch.read_small_log(lead, LOG_FILE))
+        return None
 
     def _may_have_result(self, run: Run) -> bool:
         """The agent may have written its result after the record was listed, if something has ended since."""

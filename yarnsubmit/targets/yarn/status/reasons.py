@@ -29,6 +29,7 @@ SWALLOWED = Failure(
     "never ran its command: the image's ENTRYPOINT swallowed it, and YARN cannot override one; "
     'end the ENTRYPOINT with `exec "$@"`, or use `args`',
 )
+NO_AGENT = Failure(Cause.START_FAILED, "exited with 0, but never started the agent that runs its command")
 NO_DOCKER = Failure(Cause.START_FAILED, "ran outside its image: this cluster's nodes do not run Docker")
 
 _LOST: dict[int | None, str] = {

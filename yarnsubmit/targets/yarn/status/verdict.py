@@ -62,8 +62,17 @@ class Verdict(ABC):
     @abstractmethod
     def _has_started(self, app: Application) -> bool: ...
 
-    @abstractmethod
-    def _succeeded(self) -> Observation: ...
+    def _succeeded(self) -> Observation:
+        caveat = None
+        if unconfirmed := self._unconfirmed():
+            if self.evidence.awaits_logs or not self.evidence.ended:
+                return self._seen("running", "it has ended; waiting for its logs to confirm the outcome", final=False)
+            caveat = f"its logs cannot be read, so it is not confirmed {unconfirmed}"
+        return self._seen("succeeded", caveat)
+
+    def _unconfirmed(self) -> str | None:
+        """What the logs have yet to confirm about a success that YARN reports."""
+        return None if self.evidence.log.final else "that its exit 0 was not its answer to a memory kill"
 
     def _expected_replicas(self) -> tuple[Replica, ...]:
         return self.run.step.replicas()
@@ -191,7 +200,7 @@ class Verdict(ABC):
         reason: str | None
         if self._has_started(app):
             state, reason = "running", None
-        elif unplaced := self._unplaced:
+        elif (unplaced := self._unplaced) and not self._has_unnamed_containers(app):
             reason = reasons.waiting_for_containers(outcome.format_names(unplaced), self._role(unplaced[0]))
         else:
             reason = "its containers are starting"
@@ -204,6 +213,10 @@ class Verdict(ABC):
             fatal=fatal,
             serving=self.evidence.serving,
         )
+
+    def _has_unnamed_containers(self, app: Application) -> bool:
+        """Without a principal or live logs, only their number is known."""
+        return not self.evidence.containers and app.running_containers >= max(1, len(self._replicas))
 
     def _fatal(self, app: Application) -> str | None:
         """Why a live attempt can never succeed."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from yarnsubmit.clients.hadoop.application import Application, first_master_container
 from yarnsubmit.clients.hadoop.connection import Hadoop
@@ -16,6 +18,7 @@ from yarnsubmit.targets.yarn.status.evidence import Evidence
 from yarnsubmit.yarnfile.encoding import DOMINANT
 
 LOG_WAIT_SECONDS = 120  # after an application's end, its logs should be aggregated within this time
+_MAX_SMALL_LOG_CHUNKS = 64
 _MASTER_LOGS = ("serviceam-err.txt", "serviceam.log")  # the site's log4j settings decide which one is used
 _CONTAINER_STATES: dict[str, ContainerState] = {"SUCCEEDED": "succeeded", "FAILED": "failed", "STOPPED": "ended"}
 _LAUNCH_SCRIPT_LOGS = ("prelaunch.out", "launch_container.sh", "stdout.txt", "stderr.txt")
@@ -102,6 +105,15 @@ class Watch:
         except LogsUnavailable as error:
             self._wait_if_worthwhile(error)
 
+    def read_small_log(self, container: Container, file: str) -> bytes:
+        """The result is empty if the container has no such file, or if its logs cannot be read."""
+        try:
+            with closing(self.hadoop.logs.read(self.ref(container), file, 0)) as chunks:
+                return b"".join(islice(chunks, _MAX_SMALL_LOG_CHUNKS))
+        except LogsUnavailable as error:
+            self._wait_if_worthwhile(error)
+            return b""
+
     def _refresh_containers(self, app: Application, force: bool) -> None:
         running = sum(container.state == "running" for container in self.containers.values())
         all_ended = bool(self.containers) and not running  # the master is about to log its verdict
@@ -116,7 +128,7 @@ class Watch:
             self._read_master_log()
 
     def _may_get_more_containers(self) -> bool:
-        return self.hadoop.logs.live and (self._wanted is None or len(self.containers) < self._wanted)
+        return self.hadoop.logs.live and (self._wanted is None or len(self._listed) < self._wanted)
 
     def _lacks_an_exit_status(self) -> bool:
         return any(each.state != "running" and each.exit_status is None for each in self.containers.values())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from yarnsubmit.clients.hadoop.application import Application
-from yarnsubmit.model.status import Observation, Replica
+from yarnsubmit.model.status import Replica
 from yarnsubmit.targets.yarn.status.verdict import Verdict
 
 
@@ -28,7 +28,4 @@ class YarnfileVerdict(Verdict):
         return super()._expected_replicas()
 
     def _has_started(self, app: Application) -> bool:
-        return not self._unplaced
-
-    def _succeeded(self) -> Observation:
-        return self._seen("succeeded", None)
+        return not self._unplaced or self._has_unnamed_containers(app)
