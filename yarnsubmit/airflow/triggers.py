@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from airflow.triggers.base import BaseTrigger, TriggerEvent
@@ -49,12 +50,22 @@ class YarnsubmitTrigger(BaseTrigger):
         except YarnsubmitError as error:
             event = {"error": str(error)}
         except asyncio.CancelledError:
-            # A triggerer that shuts down cancels its triggers too, but then the task stays deferred for the next one.
-            if await sync_to_async(task_state)(self.task_instance) != "deferred":
-                self.log.info("The task has been ended, so %s is stopped", self.run_name)
-                await asyncio.to_thread((await sync_to_async(self._open)()).stop)
+            stopping = asyncio.ensure_future(self._stop_if_task_has_ended())
+            while not stopping.done():
+                with suppress(asyncio.CancelledError):  # Airflow cancels a trigger again and again until it has exited
+                    await asyncio.shield(stopping)
             raise
         yield TriggerEvent(event)
+
+    async def _stop_if_task_has_ended(self) -> None:
+        """A triggerer that shuts down cancels its triggers too, but then the task stays deferred for the next one."""
+        try:
+            if await sync_to_async(task_state)(self.task_instance) != "deferred":
+                self.log.info("The task has been ended, so %s is stopped", self.run_name)
+                poller = await sync_to_async(self._open)()
+                await asyncio.to_thread(poller.stop)
+        except Exception:
+            self.log.exception("%s may still be running", self.run_name)
 
     def _open(self) -> Poller:
         from yarnsubmit.airflow.polling import Poller
