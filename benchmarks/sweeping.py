@@ -8,10 +8,10 @@ RUNS, PARALLEL = 100, 10
 MAX_RATIO, MAX_MIB = 1 / 5, 100
 
 
-def run(site):
+def run(site, runs=RUNS):
     site.write("src/train.sh", 'echo "$1" >> "$SHARED/ran"')
     job = site.job("sh train.sh ${{ params.n }}", code="src", params={"n": 0}, timeout="1h")
-    values = [str(number) for number in range(RUNS)]
+    values = [str(number) for number in range(runs)]
     sweep = ours(site, "sweep", job, "-q", "--grid", f"n={','.join(values)}", "--parallel", PARALLEL)
     with ThreadPoolExecutor(PARALLEL) as pool:
         submits = list(pool.map(lambda value: ours(site, "submit", job, "-q", "--set", f"n={value}"), values))

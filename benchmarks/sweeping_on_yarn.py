@@ -1,5 +1,9 @@
-"""The benchmark `sweeping`, on YARN."""
+"""The benchmark `sweeping` on YARN, with fewer runs, since each of them starts a JVM."""
 
-from benchmarks.sweeping import run
+from benchmarks import sweeping
 
-__all__ = ["run"]
+RUNS = 20
+
+
+def run(site):
+    return sweeping.run(site, RUNS)

@@ -6,9 +6,24 @@ import pytest
 
 from tests.airflow.servers import VERSIONS, Airflow
 from tests.sites import on
-from tests.testbed.system import wait_for
+from tests.testbed.system import ClusterError, wait_for
 
 pytestmark = pytest.mark.release
+OTHER_DAG = """
+from datetime import datetime, timedelta
+from airflow import DAG
+from yarnsubmit import Job
+from yarnsubmit.airflow import YarnsubmitOperator
+
+fails_once = Job(name="flaky", command='[ -e "$MARK" ] || { touch "$MARK"; exit 3; }', params={"mark": ""},
+                 env={"MARK": "${{ params.mark }}"})
+common = {"where": {"target": "local"}, "retry_delay": timedelta(0)}
+with DAG("other", start_date=datetime(2026, 1, 1), schedule=None, default_args=common):
+    marks = [{"mark": __file__ + ".{{ ti.map_index }}"}] * 2
+    flaky = YarnsubmitOperator.partial(task_id="flaky", job=fails_once, retries=1).expand(parameters=marks)
+    slow = Job(name="slow", command="sleep 300")
+    flaky >> YarnsubmitOperator(task_id="slow", job=slow, execution_timeout=timedelta(seconds=5))
+"""
 
 
 @pytest.fixture(params=VERSIONS)
@@ -49,6 +64,19 @@ def await_stopped(site, name):
     assert site.status(name)["reason"] == "its Airflow task was ended"
     wait_for("its application to end", lambda: not named(site, name).live_apps(), 60)
     assert [app["finalStatus"] for app in named(site, name).apps()] == ["KILLED"]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_mapped_tasks_a_retry_after_a_failure_and_a_timeout(site, version):
+    """`dags test` runs the tasks in one process, with no servers."""
+    airflow = Airflow(site, version)
+    site.write("airflow/dags/other.py", OTHER_DAG)
+    airflow.run("airflow", "db", "migrate")
+    airflow.run("airflow", "dags", "reserialize")
+    with pytest.raises(ClusterError, match="exited with 1") as failure:
+        airflow.run("airflow", "dags", "test", "other")
+    runs = sorted((run["job"], run["state"], run["attempt"]) for run in site.run("list", "-o", "json").json)
+    assert runs == [("flaky", "succeeded", 2), ("flaky", "succeeded", 2), ("slow", "stopped", 1)], str(failure.value)
 
 
 @on("yarn-3.4.2")

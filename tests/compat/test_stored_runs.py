@@ -22,6 +22,9 @@ def test_stored_runs_give_the_same_answers_and_their_job_files_attach(site, rele
     for old in [*locked, *locked[:2]]:
         new, stderr = observations.answer(client, old["command"])
         assert differences(old, new) == [], f"yarnsubmit {old['command']}\n{stderr}"
+    shown = client.json("show steps-r")
+    assert (shown["params"], len(shown["attempts"]), "params" in shown["not_recorded"]) == (None, 2, True)
+    assert [bool(step["roles"][0]["command"]) for step in shown["plan"]] == [True, True]
 
 
 @each_release

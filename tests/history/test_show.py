@@ -116,6 +116,19 @@ def test_a_job_that_is_too_large_to_record_runs_all_the_same(here):
     assert "too large" in here("submit", "--from", "a").expect(6).err
 
 
+def test_from_warns_if_the_image_is_another_by_now(here):
+    here.profile(target="local", site={"tag": "1"})
+    here(
+        "submit",
+        here.write("job.yaml", {"name": "a", "command": "true", "image": "x:${{ site.tag }}"}),
+        "--run-id",
+        "r",
+    ).expect(0)
+    assert "differs" not in here("submit", "--from", "a-r").expect(0).err
+    here.profile(target="local", site={"tag": "2"})
+    assert "differs from a-r in: image" in here("submit", "--from", "a-r").expect(0).err
+
+
 def test_what_from_refuses(here):
     for name in ("one/a", "two/a", "late"):
         here.write(name, name)

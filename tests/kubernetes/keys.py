@@ -55,6 +55,7 @@ _KERBEROS = {"principal": "etl/_HOST@EXAMPLE.COM", "keytab": "file:///etc/etl.ke
 KEYS = [
     Key("version", {"version": 2}, "error error error"),
     Key("name", {"name": "other"}, "yes yes yes"),
+    Key("extends", {"extends": "base.yaml"}, "yes yes yes"),
     Key("description", {"description": "Trains."}, "yes yes record"),
     Key("params", {"params": {"script": "two.py"}}, "yes yes yes"),
     Key("image", {"image": "example/two:1"}, "yes yes note"),

@@ -71,6 +71,7 @@ def make_repository(folder):
 def test_each_key_takes_effect_or_is_objected_to(target, tmp_path):
     make_repository(tmp_path / "repository")
     (tmp_path / "src").mkdir()
+    (tmp_path / "base.yaml").write_text("env: {TEAM: vision}")
     (tmp_path / "src/.gitignore").write_text("a.txt")
     for name in ("src/a.txt", "env.tar.gz"):
         (tmp_path / name).write_text("text")

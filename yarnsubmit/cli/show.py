@@ -76,7 +76,13 @@ def _sections(run: RunDetails) -> Iterator[str]:
 
 
 def _fields(rows: Sequence[Row]) -> str:
-    return table([(f"{name}:", str(value)) for name, value in rows if value])
+    """A value of several lines, such as a script, goes on below its first line."""
+    cells = []
+    for name, value in rows:
+        if value:
+            first, *others = str(value).rstrip("\n").split("\n")
+            cells += [(f"{name}:", first), *(("", line) for line in others)]
+    return table(cells)
 
 
 def _role_rows(role: RoleDetails) -> list[Row]:

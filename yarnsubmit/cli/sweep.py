@@ -31,7 +31,7 @@ def sweep(
     run_id: Annotated[
         str | None, typer.Option(metavar="ID", help="The runs' ids derive from it. Repeat it to attach to them.")
     ] = None,
-    parallel: Annotated[int, typer.Option(metavar="N", help="How many runs may be live at once. Default: 4.")] = 4,
+    parallel: Annotated[int, typer.Option(metavar="N", help="How many runs may be live at once.")] = 4,
     rerun: Annotated[bool, typer.Option("--rerun", help="Give the failed and stopped runs a new attempt.")] = False,
     sort: Annotated[
         str | None, typer.Option(metavar="NAME[:desc]", help="Order by an output or a parameter, the lowest first.")

@@ -54,6 +54,8 @@ def submit_again(
     settings = {**source.settings, **settings}
     draft = prepare(document, settings, choice, target, new_run_id() if run_id is None else run_id, source)
     plan = _with_uploads_of(earlier, Provenance(document, earlier).added_to(draft, settings))
+    if changed := ", ".join(_changed_surroundings(earlier, plan)):
+        target.context.observer.warn(f"{plan.name} differs from {run.name} in: {changed}")
     return submit_packaged(target, plan, StoredPackager(partial(read_upload, target, run)), options, waiter)
 
 
@@ -63,6 +65,15 @@ def _find(target: Target, name: str) -> Run:
     except NotFoundError as error:
         message = f"{error.message}; if it has been pruned or deleted, its code has gone with it"
         raise NotFoundError(message, hint=error.hint) from None
+
+
+def _changed_surroundings(earlier: Plan, plan: Plan) -> list[str]:
+    """The profile and `--queue` are those of today, which the user may not have in mind."""
+
+    def values(of: Plan) -> dict[str, set[object]]:
+        return {"queue": {step.queue for step in of.steps}, "image": {role.image for _, role in of.roles()}}
+
+    return [key for key, found in values(plan).items() if found - values(earlier)[key]]
 
 
 def _with_uploads_of(earlier: Plan, plan: Plan) -> Plan:
