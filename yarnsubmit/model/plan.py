@@ -320,13 +320,18 @@ class Step(RecordModel):
 
     @property
     def seconds_after_grace(self) -> int:
-        """How long the agent may take to save and to report, once `stop_grace` is over."""
+        """How long the agent may take to save and to report, once the commands have ended."""
         return _SECONDS_TO_SAVE if self.has_artifact_storage else _SECONDS_TO_REPORT
 
     @property
+    def agent_timeout(self) -> int | None:
+        """By when the agent ends the commands. A kill by the cluster would give no grace, and look like a loss."""
+        return self.timeout if self.stop_grace or self.restarts else None
+
+    @property
     def cluster_timeout(self) -> int | None:
-        """When the cluster kills the attempt. With `stop_grace`, the agent has ended the commands by `timeout`."""
-        return self.timeout + self.seconds_after_grace if self.timeout and self.stop_grace else self.timeout
+        """When the cluster kills the attempt."""
+        return self.agent_timeout + self.seconds_after_grace if self.agent_timeout else self.timeout
 
     def replicas(self, state: State = "pending") -> tuple[Replica, ...]:
         """Every replica of the step, all in this state. The lead comes first."""

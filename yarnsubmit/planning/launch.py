@@ -107,7 +107,9 @@ def agent_settings(step: Step, role: Role) -> dict[str, Any]:
     if step.restarts:
         settings["restarts"] = step.restarts.model_dump()
     if step.stop_grace:
-        settings |= {"stop_grace": step.stop_grace, "timeout": step.timeout}
+        settings["stop_grace"] = step.stop_grace
+    if step.agent_timeout:
+        settings["timeout"] = step.agent_timeout
     if step.idle_timeout:
         settings["idle_timeout"] = step.idle_timeout
     if step.framework:

@@ -61,7 +61,7 @@ def _spawn(target: Target, run: Run, log: Path) -> None:
     context = target.context
     context.state_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     log.parent.mkdir(mode=0o700, exist_ok=True)
-    with log.open("ab") as file:
+    with log.open("a+b") as file:
         fcntl.flock(file, fcntl.LOCK_SH)  # the client inherits this lock, and holds it until it exits
         started = subprocess.run(
             [sys.executable, "-I", "-c", _START, json.dumps(sys.path), run.name],

@@ -92,8 +92,8 @@ def _for_live_attempt(state: RunState) -> Action | None:
         return None  # it may be another tool's, so only an explicit `stop` ends it
     if seen.fatal:
         return Abort(seen.cause, seen.fatal)
-    timeout = run.step.timeout
-    if run.step.stop_grace and timeout and seen.state == "pending" and (seen.seconds or 0) >= timeout:
+    timeout = run.step.agent_timeout
+    if timeout and seen.state == "pending" and (seen.seconds or 0) >= timeout:
         return Abort(Cause.TIMEOUT, timeout_reason(run.step))  # the cluster's own limit comes later
     limit = run.step.start_timeout
     if limit is not None and seen.state == "pending" and (seen.seconds or 0) >= limit:

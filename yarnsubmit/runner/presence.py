@@ -24,7 +24,7 @@ def recorded_client(target: Target, run: Run) -> BackgroundClient | None:
 
 def has_client(log: Path) -> bool:
     try:
-        with log.open("rb") as file:
+        with log.open("r+b") as file:  # NFS gives this lock only to a writer
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return True

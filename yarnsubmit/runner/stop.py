@@ -67,7 +67,7 @@ def begin_grace(target: Target, run: Run) -> bool:
 
 
 def is_in_grace(target: Target, run: Run) -> bool:
-    request = target.records.of(run).end_request("stop") if run.step.stop_grace else None
+    request = target.records.of(run).end_request("stop") if run.step.stop_grace and run.native_id else None
     return bool(request and request.kill_at and target.context.clock.now() < request.kill_at)
 
 

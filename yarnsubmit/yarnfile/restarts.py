@@ -17,6 +17,8 @@ def replacing(max_replacements: int) -> dict[str, str]:
     """
     return RUN_ONCE | {
         FAILURE_THRESHOLD: str(max_replacements),
+        # The master would otherwise shun a node after three failures, and then wait forever if no other node fits.
+        "yarn.service.node-blacklist.threshold": str(max_replacements),
         "yarn.service.am-restart.max-attempts": "5",
         "yarn.service.am-failure.validity-interval-ms": str(6 * 3600 * 1000),  # earlier masters are then forgiven
         # A new master waits this long for a container that was lost together with its predecessor.

@@ -1,7 +1,7 @@
-"""Keeps a lead that has been replaced from saving, even with a request that is still on its way.
+"""Keeps an old generation from saving, even with a request that is still on its way.
 
-With `restarts`, each lead writes its manifests in a staging folder of its own, and renames them from there. Its
-successor removes that folder, after which the storage itself refuses the rename.
+With `restarts`, each generation writes its manifests in a staging folder of its own, and renames them from there. The
+next one removes that folder, after which the storage itself refuses the rename.
 """
 
 import re
@@ -13,7 +13,7 @@ _STAGING = re.compile(r"staging-([0-9]+)-([0-9]+)")
 
 
 def staging_name(attempt: int, term: int) -> str:
-    """`term` is greater for each later lead of the attempt."""
+    """`term` is greater for each later generation of the attempt."""
     return f"staging-{attempt}-{term}"
 
 

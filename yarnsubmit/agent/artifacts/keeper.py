@@ -50,7 +50,7 @@ class Keeper(Hooks):
     # Before the command
 
     def take_over(self, term: int) -> Optional[str]:
-        """Make sure that no earlier lead of this attempt can save any more. Return what went wrong, if anything did."""
+        """Make sure that no earlier generation can save any more. Return what went wrong, if anything did."""
         self._staging = fence.staging_name(self._settings["attempt"], term)
         try:
             with _failing_as("cannot take over the artifacts"):

@@ -39,7 +39,7 @@ class Stacks:
 
     def variables(self) -> Dict[str, str]:
         own = os.environ.get("PYTHONPATH")
-        if not self._file or (own is not None and not self._may_extend_path):
+        if not self._file or os.pathsep in self._file or (own is not None and not self._may_extend_path):
             return {}
         return {"PYTHONPATH": os.pathsep.join(filter(None, (os.path.dirname(self._file), own)))}
 

@@ -285,14 +285,15 @@ class RestartingCoordinator(Coordinator):
         lost = {slot.name: used[slot.name] for slot in generation.gang if not slot.has_ended}
         self._await_ends(lost, self._leases.end_of)
 
-        def save() -> None:
+        def save() -> Optional[str]:
             self._append(failures=failures, running=lost)
             if self._artifacts.saves:
                 self._artifacts.finish(generation.may_restore_last_state, False, {})
+            return self._artifacts.take_over(self._journal.number)  # A save that has timed out may still land.
 
-        self._background(save, lambda _: self._begin_next_generation())
+        self._background(save, self._begin_next_generation)
 
-    def _begin_next_generation(self) -> None:
+    def _begin_next_generation(self, error: Optional[str]) -> None:
         if self._generation.lead_interruption:
             self._leave(self._generation.lead_interruption.reason)
             return
@@ -304,7 +305,7 @@ class RestartingCoordinator(Coordinator):
                 self._enlist(slot)
         if self._halting:
             self._generation.end_with(self._halting)
-        self._prepare(None)
+        self._prepare(error)
 
     def _result_with(self, verdict: Verdict, report: Report) -> Json:
         if verdict.is_success and report.error and self._generation.lead_interruption:

@@ -233,15 +233,19 @@ class RestartingMember(Member):
     # Events in this container
 
     def _on_exit(self, code: int) -> None:
+        self._leave_if_reaper_has_gone()
         if code:
             self._check_lease()
         if code and not self._is_stopping and self._probes.meter.kernel_has_killed_for_memory():
             self._fail("memory", "ran out of memory")
         super()._on_exit(code)
 
-    def _on_reported_end(self) -> None:
+    def _leave_if_reaper_has_gone(self) -> None:
         if not self._command.has_reaper:  # Nothing could start the command again.
             self._interrupt("lost", "was lost: a part of its agent was killed", signal.SIGTERM)
+
+    def _on_reported_end(self) -> None:
+        self._leave_if_reaper_has_gone()
         if self._interruption and not self._config.is_lead:
             self._loop.finish(REPLACE_ME)
         elif not self._config.is_lead:

@@ -13,6 +13,8 @@ NO_DOCKER_SIGN = "default_container_executor.sh"
 
 _ASSIGNED = re.compile(r"Assigned (container_\w+) to component instance (\S+) and launch on host ([^\s:]+)")
 _ENDED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\] (succeeded|failed) without retry")
+_REPLACED = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\]: \S+ completed\. Reinsert back to pending list")
+_REPLACED_STATUS = re.compile(r" exitStatus=(-?[0-9]{1,9}), diagnostics=(.*)")
 _EXIT_STATUS = re.compile(r", ExitStatus: (-?[0-9]{1,9}), IP: ")
 _FINAL = re.compile(r"exiting Service Master\.*\s*, final status=(Succeeded|Failed)\s*$")
 _LAUNCH_FAILED = re.compile(r"\[COMPINSTANCE \S+ ?: (container_\w+)\]: Failed to launch container")
@@ -27,12 +29,14 @@ _MAX_DIAGNOSTICS_LENGTH = 16_000
 class MasterLog:
     containers: dict[str, Container] = field(default_factory=dict)  # the latest container of each replica
     failures: list[str] = field(default_factory=list)  # replicas, in the order in which they failed
+    replaced: dict[str, Container] = field(default_factory=dict)  # the latest one of each that was to be replaced
     final: Literal["succeeded", "failed"] | None = None  # the master's own verdict on the service
     invalid_request: str | None = None
     has_false_success: bool = False  # YARN has counted a failed container as a success
     has_our_docker_command: bool = False  # the logged spec has our command for an image; a run may have no record
     launch_errors: dict[str, str] = field(default_factory=dict)  # by container, if the master could not launch it
     has_text: bool = False
+    _replacing: Container | None = None  # the container whose exit status is on the next line
     _partial_line: bytes = b""
     _reporting: Container | None = None  # the container whose report of several lines is being read
     _awaits_exception: str | None = None  # the container whose launch error comes next
@@ -50,6 +54,9 @@ class MasterLog:
         # The job's own text must not be taken for YARN's. It is in each report, and in the spec's indented lines.
         if self._reporting:
             self._read_report(self._reporting, line)
+        elif self._replacing and (found := _REPLACED_STATUS.match(line)):
+            self._replacing.exit_status, self._replacing.diagnostics = int(found[1]), found[2]
+            self._replacing = None
         elif not line[:1].isspace():
             self._read_entry(line)
 
@@ -61,6 +68,10 @@ class MasterLog:
         elif self._awaits_exception and (found := _EXCEPTION.match(line)):
             self.launch_errors[self._awaits_exception] = found[1][:_MAX_DIAGNOSTICS_LENGTH]
             self._awaits_exception = None
+        elif found := _REPLACED.search(line):
+            known = self.containers.get(found[1])
+            node = known.node if known and known.id == found[2] else None
+            self._replacing = self.replaced[found[1]] = Container(found[2], node, "failed")
         elif found := _ENDED.search(line):
             container = self._mark_ended(found[1], found[2], succeeded=found[3] == "succeeded")
             if line[found.end() :].strip() == ", exitStatus=null":  # it never reached a node, so no report follows

@@ -185,7 +185,8 @@ class _AgentRules(_Rules):
             return None
         first = min(failed, key=lambda each: each.ended_at or self.snapshot.now)
         lead_knows = self.snapshot.has_gang_started and not _never_met_lead(first)
-        if lead_knows and self._seconds_since_end(first) < _LEAD_REPORT_TIMEOUT:
+        grace = self.step.stop_grace + self.step.seconds_after_grace if self.step.stop_grace else 0
+        if lead_knows and self._seconds_since_end(first) < _LEAD_REPORT_TIMEOUT + grace:
             return None
         if result := self._members_result():
             return self._as_reported(result)

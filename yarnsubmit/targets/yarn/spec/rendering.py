@@ -66,10 +66,17 @@ class Rendering:
             lifetime=step.cluster_timeout,
             kerberos_principal=principal,
             docker_client_config=self.docker_client_config if any(role.image for role in step.roles) else None,
-            configuration=Configuration(properties=replacing(step.max_replacements) if step.restarts else RUN_ONCE),
+            configuration=Configuration(properties=self._failure_properties()),
             quicklinks=self._quicklinks(),
             components=[self._component(role) for role in step.roles],
         )
+
+    def _failure_properties(self) -> dict[str, str]:
+        if self.step.restarts:
+            return replacing(self.step.max_replacements)
+        if self.step.stop_grace and len(self.step.replicas()) > 1:  # a master that gives up kills the other replicas
+            return RUN_ONCE | {FAILURE_THRESHOLD: str(len(self.step.replicas()))}
+        return RUN_ONCE
 
     def _quicklinks(self) -> dict[str, str] | None:
         """Links are fixed before the port is known, so this one leads to the file that holds the address."""

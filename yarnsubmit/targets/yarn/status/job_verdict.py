@@ -28,7 +28,13 @@ class JobVerdict(Verdict):
         return super().launches_to_check()
 
     def _culprit(self) -> str | None:
-        return self._first_failure()
+        return None if self._lead_may_be_in_grace() else self._first_failure()
+
+    def _lead_may_be_in_grace(self) -> bool:
+        """Once an attempt has an outcome, a client may kill what is left of it."""
+        lead = self._replicas[0]
+        is_live = self.run.has("started") and not self.evidence.ended and lead.state == "running"
+        return is_live and self.run.step.stop_grace is not None
 
     def _affects_outcome(self, replica: str) -> bool:
         return outcome.affects_outcome(self.run.step, replica.rpartition("-")[0])

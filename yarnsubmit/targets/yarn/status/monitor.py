@@ -149,6 +149,8 @@ def _may_outlive_outcome(run: Run, seen: Observation) -> bool:
     """YARN keeps waiting for a container that was never placed (before 3.3), and for one that it has lost itself."""
     if run.step.restarts and (seen.state != "succeeded" or any(each.exit_code is None for each in seen.replicas)):
         return True  # it would go on replacing containers for a while
+    if run.step.stop_grace and seen.state == "failed" and not run.has("result"):
+        return True  # the other replicas may be waiting for one that never started its agent
     unplaced = any(replica.role == TENSORBOARD and replica.native_id is None for replica in seen.replicas)
     lost = any(replica.state == "failed" and replica.exit_code is None for replica in seen.replicas)
     return unplaced or lost

@@ -29,12 +29,15 @@ class RestartingVerdict(JobVerdict):
         return int(found[1]) - 1 if found else 0
 
     def _culprit(self) -> str | None:
-        """Without a result from the agent, the containers have failed so often that YARN has given up."""
-        has_given_up = self.evidence.ended and not self._application_end and not self.evidence.reports_success
-        return self._first_failure() if has_given_up else None
+        return None
 
-    def _failed(self, culprit: str) -> Observation:
-        seen = super()._failed(culprit)
+    def _ended(self) -> Observation:
+        """Without a result from the agent, the containers may have failed so often that YARN has given up."""
+        evidence = self.evidence
+        if self._application_end or not evidence.log.replaced:
+            return super()._ended()
+        last_failures = evidence._replace(containers={**evidence.containers, **evidence.log.replaced})
+        seen = JobVerdict(self.run, last_failures).observation()
         return seen.with_reason(f"{seen.reason}, and YARN does not replace it any more")
 
     def _from_agent(self, result: AgentResult) -> Observation:
