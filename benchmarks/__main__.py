@@ -8,9 +8,20 @@ from pathlib import Path
 from tests.sites import LocalSite, YarnSite
 from tests.testbed.registry import CLUSTERS
 
-OFFLINE = ("validation", "limits", "rendezvous", "sweeping", "dag_parsing")
+OFFLINE = ("validation", "limits", "rendezvous", "regrouping", "sweeping", "dag_parsing")
 TRANSFERS = ("receiving", "saving", "repeats")
-ON_YARN = ("commands", "latency", "listing", "polling", "following", "waiting", "sweeping_on_yarn", *TRANSFERS)
+LONG_JOBS = ("restarting", "idling")
+ON_YARN = (
+    "commands",
+    "latency",
+    "listing",
+    "polling",
+    "following",
+    "waiting",
+    "sweeping_on_yarn",
+    *TRANSFERS,
+    *LONG_JOBS,
+)
 
 
 def run(name, cluster):
