@@ -32,11 +32,12 @@ def build_model(image_shape, steps):
 
 
 def batches(pixels, labels):
-    """Every worker shuffles in the same way, and takes its own share of each batch."""
+    """Every worker takes its own share of each batch. All epochs have one order, so a restart changes no result."""
     options = tf.data.Options()
     options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
-    dataset = tf.data.Dataset.from_tensor_slices((pixels, labels)).shuffle(len(labels), seed=0)
-    return dataset.repeat().batch(BATCH).with_options(options)
+    dataset = tf.data.Dataset.from_tensor_slices((pixels, labels))
+    shuffled = dataset.shuffle(len(labels), seed=0, reshuffle_each_iteration=False)
+    return shuffled.batch(BATCH, drop_remainder=True).repeat().with_options(options)
 
 
 def main():

@@ -158,7 +158,7 @@ def images(site, data):
     source = {"host_path": data}
     if site.target == "yarn":
         source = {"hdfs": f"/user/alice/{site.name}-images"}
-        for file in DATA.iterdir():
+        for file in Path(data).iterdir():
             site.cluster.hdfs_put(f"{source['hdfs']}/{file.name}", file.read_bytes())
     elif site.target == "kubernetes":
         source = {"claim": "images"}
