@@ -26,7 +26,7 @@ PACED = """
 import os, runpy, threading, time
 shared, generation = os.environ["SHARED"], os.environ["YARNSUBMIT_RESTART"]
 def keep_talking():
-    while not os.path.exists(f"{shared}/quiet-{generation}"):
+    while not os.path.exists(f"{shared}/hang-{generation}"):
         print("alive")
         time.sleep(2)
 threading.Thread(target=keep_talking, daemon=True).start()
@@ -38,6 +38,8 @@ def on_epoch_begin(self, epoch, logs=None):
     open(f"{shared}/at-{generation}-{os.environ['YARNSUBMIT_INDEX']}-{epoch}", "w").close()
     while not os.path.exists(f"{shared}/allow-{epoch}"):
         time.sleep(0.1)
+    if os.environ["YARNSUBMIT_INDEX"] == "1" and os.path.exists(f"{shared}/hang-{generation}"):
+        threading.Event().wait()
 tf_keras.callbacks.BackupAndRestore.on_epoch_begin = on_epoch_begin
 runpy.run_path("train.py", run_name="__main__")
 """
@@ -96,9 +98,9 @@ def lose_a_node_and_then_the_master(site, training):
     training.await_restart()
     site.cluster.repair()
     training.train_and_save_one_epoch()
-    (app,) = site.apps()
+    (app,) = site.live_apps()
     processes.kill(site.master_pids(app["id"]))
-    wait_for("a new master", lambda: site.apps()[0]["amContainerLogs"] != app["amContainerLogs"], 200, pause=1)
+    wait_for("a new master", lambda: site.apps()[-1].get("amContainerLogs") != app["amContainerLogs"], 200, pause=1)
     training.train_and_save_one_epoch()
 
 
@@ -134,15 +136,14 @@ def test_keras_survives_every_kind_of_fault(site, request):
     training.train_and_save_one_epoch()
     if site.target == "yarn":
         lose_a_node_and_then_the_master(site, training)
-    os.kill(training.worker("worker-1"), signal.SIGSTOP)
-    for name in (f"quiet-{training.generation}", *(f"allow-{epoch}" for epoch in range(EPOCHS))):
+    for name in (f"hang-{training.generation}", *(f"allow-{epoch}" for epoch in range(EPOCHS))):
         (site.shared / name).touch()
     training.await_restart()
     site.await_nothing_left()
 
     status = site.wait(0)
     found = causes(status)
-    assert (found[0], found[1][1], found[-1]) == (("exit", "worker-1"), "worker-0", ("hang", None))
+    assert (found[0], found[1][1], found[-1]) == (("exit", "worker-1"), "worker-0", ("hang", None)), site.logs()
     assert (status["attempt"], status["restarts"]) == (1, training.generation)
     if site.target == "yarn":
         assert "the NodeManager on" in status["restart_causes"][2]["reason"]

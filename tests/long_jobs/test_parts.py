@@ -189,6 +189,23 @@ def test_output_through_pipes_arrives_whole_and_counts_as_activity(tmp_path, arc
     assert (done.returncode, len(done.stdout), done.stderr) == (0, 5_000_000, b"1\n2\n3\n4\n5\n6\n")
 
 
+def test_a_read_only_checkpoint_can_be_replaced_without_privileges(make_job):  # noqa: F811
+    paths = [{"path": "out", "save_every": 60}]
+    job = make_job({"worker": 1}, restarts=POLICY)
+    job.config["artifacts"] = {
+        "folder": str(job.run_folder / "saves"),
+        "run": "r",
+        "owner": "",
+        "attempt": 1,
+        "paths": paths,
+    }
+    script = (
+        "[ $YARNSUBMIT_RESTART = 0 ] || exec test ! -e out; mkdir -p out/1; touch out/1/w; chmod -R a-w out; exit 3"
+    )
+    wrapper = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+    assert job.start("worker-0", script, wrapper=wrapper).wait(60) == 0, job.stderr()
+
+
 def expect_fence(open_storage, workdir):
     old, new = open_storage(), open_storage()
     old.staging, new.staging = fence.staging_name(1, 9), fence.staging_name(1, 10)

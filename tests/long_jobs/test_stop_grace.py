@@ -23,6 +23,7 @@ while not signals:
     time.sleep(0.05)
 open(f"{shared}/signalled-{me}", "w").close()
 time.sleep(float(sys.argv[1]))
+print("saving")
 with open("state", "w") as file:
     file.write(f"{len(signals)} signal")
 """
@@ -80,9 +81,26 @@ def test_stop_now_cuts_the_grace_period_short(site):
     site.await_nothing_left()
 
 
-@pytest.mark.parametrize("command", ["python3 handler.py", "set -e; : ; python3 handler.py 1; exit $? #"])
+LAUNCHER = """
+import signal, subprocess, sys, time
+worker = subprocess.Popen(["python3", "handler.py", "1"], start_new_session=True)
+signal.signal(signal.SIGTERM, lambda *_: time.sleep(0.3) or worker.terminate())
+sys.exit(worker.wait())
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "python3 handler.py",
+        "python3 handler.py 1; exit $? #",
+        "bash -o pipefail -ec 'python3 handler.py 1 2>&1 | tee log' #",
+        "python3 launcher.py; exit $? #",
+    ],
+    ids=["alone", "under a shell", "with tee", "under a launcher"],
+)
 def test_the_checkpoint_of_a_handler_is_restored_after_a_peer_has_failed(site, command):
-    """In the second case the shell dies of the signal at once."""
+    site.write("src/launcher.py", LAUNCHER)
     job = handler_job(site, 1, command, replicas=2, restarts={"limit": 1, "delay": "0s"})
     client = site.start("submit", job, "-o", "json")
     site.await_files("started-0", "started-1")
@@ -91,11 +109,14 @@ def test_the_checkpoint_of_a_handler_is_restored_after_a_peer_has_failed(site, c
 
 
 def test_what_a_command_without_a_handler_leaves_is_not_restored(site):
-    script = 'exec 3> state; printf hal >&3; touch "$SHARED/started"; sleep 600'
+    """Its helper exits with 0, as the resource tracker of `multiprocessing` does."""
+    helper = '(trap "sleep 0.3; exit 0" TERM; touch "$SHARED/started"; while :; do sleep 0.1; done) & '
+    script = f"exec 3> state; printf hal >&3; {helper} exec sleep 600"
     site.submit(site.job(script, artifacts=["state"], stop_grace="1m"), "--detach")
     site.await_files("started")
     wait_for("the status", lambda: site.status()["state"] == "running")
     site.run("stop", site.name).expect(0)
+    assert "will not be restored" in site.logs()
     assert (fetched(site, "state").read_text(), fetched(site, "state", "--last-good")) == ("hal", None)
 
 

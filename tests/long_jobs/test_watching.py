@@ -56,6 +56,19 @@ def test_stacks_and_usage_of_a_running_job(site):
     assert "is not running" in site.run("stack", site.name).expect(6).err
 
 
+def test_a_job_without_the_keys_keeps_its_pythonpath_unless_it_is_a_plain_call_of_python(site):
+    site.submit(
+        site.job('echo "[${PYTHONPATH-unset}]"; python3 -c "import time; time.sleep(600)"'),
+        "--detach",
+        "--run-id",
+        "a",
+    )
+    site.submit(site.job(["python3", "-c", "import time; time.sleep(600)"]), "--detach", "--run-id", "b")
+    wait_for("the advice", lambda: "add `agent: true`" in site.run("stack", f"{site.name}-a").out)
+    wait_for("the stack", lambda: "in <module>" in site.run("stack", f"{site.name}-b").out)
+    assert "[unset]" in site.run("logs", f"{site.name}-a").out
+
+
 @on("yarn-3.4.2")
 @pytest.mark.release
 def test_stack_says_how_to_get_the_agent(site):

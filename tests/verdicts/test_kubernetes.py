@@ -545,7 +545,29 @@ TENSORBOARD = {
     "it ends with the job": (("tensorboard", "ended"), succeeded("worker-0 succeeded 0, tensorboard-0 stopped 143")),
 }
 
+GIVEN_UP = "and Kubernetes does not replace it any more"
+RESTARTS = {
+    "a lead that is being replaced is not late": (
+        ("restarts_lead_evicted", "lead gone"),
+        running("worker-0 pending, ps-0 running"),
+    ),
+    "its replacement succeeds": (
+        ("restarts_lead_evicted", "ended"),
+        succeeded("worker-0 succeeded 0, ps-0 succeeded 0"),
+    ),
+    "its Jobs are deleted meanwhile": (
+        ("restarts_lead_evicted", "lead gone", edit.without("jobs", "pods")),
+        unknown("lost", NO_JOB, "worker-0 unknown, ps-0 unknown"),
+    ),
+    "one failed pod decides nothing": (("restarts_never_start", "failed once"), running("worker-0 failed 2")),
+    "the Job gives up": (
+        ("restarts_never_start", "ended"),
+        failed("exit", f"worker-0 exited with 2, {GIVEN_UP}", "worker-0 failed 2"),
+    ),
+}
+
 TABLES = {
+    "restarts": RESTARTS,
     "submission": SUBMISSION,
     "one replica": ONE_REPLICA,
     "disruption": DISRUPTIONS,

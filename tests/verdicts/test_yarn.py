@@ -866,6 +866,38 @@ def test_container_logs_are_not_read_for_a_job_without_an_image_or_with_a_result
         assert replay(recorded(scenario))[1] == ["application", "serviceam-err.txt"]
 
 
+RESTARTED = recorded("restarts_with_a_new_master", "running")
+RESTARTS = [
+    live("a replaced container is no failure", RESTARTED, state="running", replicas="worker-0 running"),
+    live(
+        "a job between two masters has started",
+        RESTARTED.with_app(state="ACCEPTED"),
+        state="running",
+        reason="YARN is replacing its application master",
+        replicas="worker-0 pending",
+    ),
+    row(
+        "it succeeds under the second master",
+        recorded("restarts_with_a_new_master"),
+        state="succeeded",
+        replicas="worker-0 succeeded 0",
+        notes=["YARN has replaced the application master once, and the job went on"],
+    ),
+    failure(
+        "YARN gives up",
+        recorded("restarts_never_start"),
+        cause="exit",
+        how="exited with 1, and YARN does not replace it any more",
+        replicas="worker-0 failed 1",
+    ),
+]
+
+
+@pytest.mark.parametrize(("moments", "expected"), RESTARTS)
+def test_with_restarts(moments, expected):
+    check(moments, expected)
+
+
 def test_a_job_that_has_not_changed_costs_one_request():
     running = recorded("success", "running")
     assert replay(running)[1] == ["application", "service"]

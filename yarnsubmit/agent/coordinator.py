@@ -213,12 +213,14 @@ class Coordinator:
         self._mailbox.close()
         for slot in self._slots.values():
             slot.send("release")
-        # After any other cause, either the lead is about to be killed or the absent replicas will never come.
-        has_run = written["cause"] in (None, "exit", "outputs", "artifacts")
-        self._awaits_latecomers = has_run and self._store.wait_for_latecomers > 0
+        self._awaits_latecomers = self._expects_latecomers(written["cause"]) and self._store.wait_for_latecomers > 0
         # YARN kills the other containers when the lead exits, so let them leave first.
         wait = self._store.wait_for_latecomers if self._awaits_latecomers else DISCONNECT_SECONDS
         self._loop.after(wait, self._exit)
+
+    def _expects_latecomers(self, cause: Optional[str]) -> bool:
+        """After any other cause, either the lead is about to be killed or the absent replicas will never come."""
+        return cause in (None, "exit", "outputs", "artifacts")
 
     def _exit_if_all_have_left(self) -> None:
         if self._result and all(self._has_left(slot) for slot in self._slots.values()):

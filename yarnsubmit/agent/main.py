@@ -61,7 +61,7 @@ def _read_config() -> Config:
 
 
 def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.ExitStack) -> int:
-    output, stacks = Output(), Stacks(cleanup, config.extend_pythonpath)
+    output, stacks = Output(), Stacks(cleanup, argv, config.extend_pythonpath)
     cleanup.callback(output.drain)
     presence = wire.reserve_port(config.host) if config.restarts else None  # The reaper must inherit it.
     command = process.Command(config.kill_after, output.descriptors)

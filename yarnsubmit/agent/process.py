@@ -17,7 +17,7 @@ import subprocess
 import sys
 import time
 import traceback
-from typing import Callable, ClassVar, Dict, List, Optional, Set, Tuple
+from typing import Callable, ClassVar, Dict, List, Optional, Tuple
 
 from .config import Json, log
 from .loop import Loop
@@ -27,6 +27,7 @@ ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 FORWARDED_SIGNALS = (*ENDING_SIGNALS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGQUIT)
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
+_SHELLS = ("sh", "dash", "bash", "ash", "ksh", "zsh")
 MAX_KILL_SECONDS = 5  # A process that is stuck in the kernel must not delay the verdict for longer.
 
 
@@ -64,6 +65,16 @@ def process_status(pid: int) -> List[bytes]:
     with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
         return file.read(4096).rpartition(b")")[2].split()
     return []
+
+
+def _program_name(pid: int) -> str:
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/cmdline", "rb") as file:
+        return os.path.basename(os.fsdecode(file.read(4096).partition(b"\0")[0]))
+    return ""
+
+
+def _exit_code(status: int) -> int:
+    return 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
 
 
 def _children_by_parent() -> Dict[int, List[Tuple[int, int]]]:
@@ -229,11 +240,10 @@ class Execution:
         self._kill_after = kill_after
         self._output = output
         self._child: Optional[subprocess.Popen[bytes]] = None
-        self._is_shell = False
         self._deadline = float("inf")
         self._is_stopping = False
-        self._status: Optional[int] = None  # how the command ended, unless that says nothing about its program
-        self._other_statuses: Set[int] = set()  # of the processes that have outlived it
+        self._has_signalled_others = False
+        self._statuses: Dict[int, Optional[int]] = {}  # of the programs that a shell was running at the stop
         self.is_over = False
 
     def start(self, argv: List[str], variables: Dict[str, str]) -> None:
@@ -250,7 +260,6 @@ class Execution:
         environment = original_environment()
         environment.update({os.fsencode(name): os.fsencode(value) for name, value in variables.items()})
         stdout, stderr = self._output
-        self._is_shell = "/bin/sh" in argv
         try:
             self._child = subprocess.Popen(
                 argv,
@@ -280,8 +289,28 @@ class Execution:
         self._loop.after(seconds, self.kill)
         if not self._is_stopping:
             self._is_stopping = True
-            self.signal_group(number)
+            if self._child and not self.is_over:
+                self._signal_programs(self._child.pid, number)
             self._reap()
+
+    def _signal_programs(self, group: int, number: int) -> None:
+        """A shell dies of the signal at once, so only the programs that it has started show whether they handle it."""
+        children = _children_by_parent()
+        members = {pid: _program_name(pid) for each in children.values() for pid, pgid in each if pgid == group}
+        shells = [group] if members.get(group) in _SHELLS else []
+        for shell in shells:
+            for pid, _ in children.get(shell, ()):
+                if members.get(pid) in _SHELLS:
+                    shells.append(pid)
+                elif members.get(pid) != "tee":
+                    self._statuses[pid] = None
+        if "tee" not in members.values():
+            self.signal_group(number)
+            return
+        for pid, name in members.items():
+            if name != "tee":  # It ends with its input. Its death would break the handler's first `print`.
+                with contextlib.suppress(OSError):
+                    os.kill(pid, number)
 
     def kill_at(self, deadline: float) -> None:
         def check() -> None:
@@ -307,39 +336,39 @@ class Execution:
 
     def _reap(self) -> bool:
         """Reap the children that have exited, and end if none is left. Return whether any is left."""
-        exited_now = False
         has_children = False
         with contextlib.suppress(ChildProcessError):
             while not has_children:
                 pid, status = os.waitpid(-1, os.WNOHANG)
                 has_children = pid == 0
                 if self._child and pid == self._child.pid:
-                    exited_now = True
-                    self._on_child_exit(self._child, status)
-                elif pid and self._is_stopping:
-                    self._other_statuses.add(status)
-        if not has_children and not self.signal_group(0):
+                    # With a return code, `subprocess` does not wait for this id again, when it may be another's.
+                    self._child.returncode = code = _exit_code(status)
+                    self._link.send("exited", code=code, at=time.monotonic())
+                elif pid in self._statuses:
+                    self._statuses[pid] = status
+        has_group = self.signal_group(0)
+        if not has_children and not has_group:
             self._end()
             return False
-        if exited_now and self._child:
+        # A launcher that has outlived its shell passes our signal on by itself, and nobody must get it twice.
+        is_left_to_launcher = self._is_stopping and has_group
+        if (
+            self._child
+            and self._child.returncode is not None
+            and not (is_left_to_launcher or self._has_signalled_others)
+        ):
+            self._has_signalled_others = True
             signal_descendants(signal.SIGTERM, spared_group=self._child.pid)
             if not self._is_stopping:
                 self.stop(signal.SIGTERM, self._kill_after)
         return True
 
-    def _on_child_exit(self, child: "subprocess.Popen[bytes]", status: int) -> None:
-        # With a return code, `subprocess` does not wait for this id again, when it may be another process's.
-        child.returncode = code = 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-        self._link.send("exited", code=code, at=time.monotonic())
-        # A shell dies of SIGTERM at once, while the program that it has started may handle the signal.
-        if not (self._is_shell and self._is_stopping and os.WIFSIGNALED(status)):
-            self._status = status
-
     def _end(self) -> None:
         if not self.is_over:
             self.is_over = True
             kibibytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss if sys.platform == "linux" else 0
-            was_clean = self._other_statuses == {0} if self._status is None else self._status == 0
+            was_clean = bool(self._child and self._child.returncode == 0) or set(self._statuses.values()) == {0}
             self._link.send("ended", was_clean=was_clean, peak_memory_bytes=kibibytes * 1024)
             self._exit_if_alone()
 

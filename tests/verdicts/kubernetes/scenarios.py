@@ -273,6 +273,23 @@ def gang_lead_deleted(job):
     disturb_gang(job, "worker-0", lambda pod: job.cluster.api("DELETE", pod))
 
 
+@scenario
+def restarts_lead_evicted(job):
+    job.submit(f"{ARRIVE}{UNTIL_GO}", roles=WORKER_AND_PS, restarts={"limit": 0, "delay": "0s"})
+    await_start(job, "worker-0", "ps-0")
+    evict(job, job.pod_path("worker-0"))
+    job.save("lead gone", lambda objects: len(objects["pods"]) == 1)
+    job.go()
+    job.save("ended", all_ended)
+
+
+@scenario
+def restarts_never_start(job):
+    job.submit("true", workdir="/nowhere", restarts={"limit": 0, "max_losses": 1})
+    job.save("failed once", shows('"failed": 1'))
+    job.save("ended", all_ended)
+
+
 def kill_agent(job, role):
     """The command's parent is its supervisor, whose parent is the agent."""
     kill = "kill -KILL $(cut -d ' ' -f 4 /proc/$PPID/stat)"

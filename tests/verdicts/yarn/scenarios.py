@@ -149,6 +149,26 @@ def master_killed(site):
 
 
 @on("yarn-3.4.2")
+def restarts_with_a_new_master(site):
+    command = f'touch "$SHARED/$YARNSUBMIT_RESTART"; [ $YARNSUBMIT_RESTART = 0 ] && kill -KILL $PPID; {UNTIL_GO}'
+    app_id = submit(site, site.job(command, restarts={"limit": 0, "delay": "0s"}))["native_id"]
+    site.await_files("1")
+    await_service(site, container_states)
+    yield "running"
+    processes.kill(site.master_pids(app_id))
+    wait_for("the second master", lambda: "_02_" in site.apps()[-1].get("amContainerLogs", ""), pause=1)
+    await_service(site, container_states)
+    go(site)
+    yield ended(site)
+
+
+@on("yarn-3.4.2")
+def restarts_never_start(site):
+    submit(site, site.job("true", workdir="/nowhere", restarts={"limit": 0, "max_losses": 1}))
+    yield ended(site)
+
+
+@on("yarn-3.4.2")
 def no_room(site):
     submit(site, site.job("true", resources=NOWHERE))
     await_service(site, lambda service: service["state"] == "STARTED")

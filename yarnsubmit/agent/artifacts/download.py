@@ -165,6 +165,9 @@ def restore(storage: Storage, accepts: Callable[[SaveId], bool], workdir: str) -
 
 def remove(path: str) -> None:
     if os.path.isdir(path) and not os.path.islink(path):
+        for folder, _, _ in os.walk(path):
+            with contextlib.suppress(OSError):  # A program may have made its checkpoint read-only.
+                os.chmod(folder, os.stat(folder).st_mode | 0o700)
         shutil.rmtree(path)
     elif os.path.lexists(path):
         os.unlink(path)

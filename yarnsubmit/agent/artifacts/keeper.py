@@ -188,6 +188,8 @@ class Keeper(Hooks):
         `is_good` says that this command exited with 0. `written` holds the `written_files` of the other replicas.
         """
         self._has_ended.set()
+        if self._config.stop_grace and not is_good:
+            log("the command has not exited with 0, so what it has left can be fetched, but will not be restored")
 
         def save(position: int) -> Scan:
             self._threads[position].join()  # A save that is on its way may be the last good one.

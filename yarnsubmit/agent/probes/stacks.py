@@ -9,7 +9,7 @@ import signal
 import tempfile
 import threading
 import time
-from typing import Dict, Optional
+from typing import Dict, List, Optional
 
 from ..config import log
 from ..process import descendants
@@ -17,18 +17,21 @@ from ..process import descendants
 MAX_BYTES = 2**18  # for one replica
 _REPLY_SECONDS = 1  # for one process
 _TOTAL_SECONDS = 20
+_NOT_ASKED_FOR = "To see its stack in the next run, add `agent: true` to the job file."
 _NO_HOOK = (
-    "It cannot show its stack, because it was started with -I, -E or -S, or with a PYTHONPATH of its own. Set that "
-    "variable under `env` together with `agent: true`, or keep $PYTHONPATH in its new value."
+    "It cannot show its stack, because it was started with -I, -E or -S, or with a PYTHONPATH that replaces ours."
 )
 
 
 class Stacks:
-    def __init__(self, cleanup: contextlib.ExitStack, may_extend_path: bool) -> None:
-        """A PYTHONPATH that the job has set arrives as it is, unless the job has asked for the agent's services."""
-        self._may_extend_path = may_extend_path
+    def __init__(self, cleanup: contextlib.ExitStack, argv: List[str], may_extend_path: bool) -> None:
+        """Unless the job has asked for it, PYTHONPATH is set only where neither the job nor a script uses it."""
         self._lock = threading.Lock()
         self._file: Optional[str] = None
+        if may_extend_path or ("PYTHONPATH" not in os.environ and os.path.basename(argv[0]).startswith("python")):
+            self._install_hook(cleanup)
+
+    def _install_hook(self, cleanup: contextlib.ExitStack) -> None:
         with contextlib.suppress(OSError):  # A job must be able to run in a container in which nothing is writable.
             folder = os.path.realpath(tempfile.mkdtemp(prefix=".yarnsubmit-", dir=os.environ.get("HOME")))
             cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -39,7 +42,7 @@ class Stacks:
 
     def variables(self) -> Dict[str, str]:
         own = os.environ.get("PYTHONPATH")
-        if not self._file or os.pathsep in self._file or (own is not None and not self._may_extend_path):
+        if not self._file or os.pathsep in self._file:
             return {}
         return {"PYTHONPATH": os.pathsep.join(filter(None, (os.path.dirname(self._file), own)))}
 
@@ -64,7 +67,7 @@ class Stacks:
             stack = _request_stack(pid, self._file) if time.monotonic() < deadline else ""
             return f"{heading}\n{stack}" if stack else f"{heading} It has not answered."
         is_python = os.path.basename(os.readlink(f"/proc/{pid}/exe")).startswith("python")
-        return f"{heading} {_NO_HOOK}" if is_python else heading
+        return f"{heading} {_NO_HOOK if self._file else _NOT_ASKED_FOR}" if is_python else heading
 
     def _has_hook(self, pid: int) -> bool:
         """A process that has closed our file would write its stack to whatever now has that descriptor."""

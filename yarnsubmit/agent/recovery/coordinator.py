@@ -269,6 +269,8 @@ class RestartingCoordinator(Coordinator):
         generation = self._generation
         verdict = generation.verdict
         assert verdict
+        if not generation.is_started and self._failures and verdict.cause in ("timeout", "start_timeout"):
+            verdict = verdict._replace(reason=f"{verdict.reason}, in the restart after: {self._failures[-1]['reason']}")
         if not generation.is_started or verdict.cause not in policy.RECOVERABLE_CAUSES:
             self._conclude(verdict)
             return
@@ -319,6 +321,15 @@ class RestartingCoordinator(Coordinator):
         if self._start_writer:
             self._start_writer.join(5)
         return patiently(lambda: result.write(self._store, document), MAX_OUTAGE_SECONDS)
+
+    def _release_members(self, written: Json) -> None:
+        for slot in self._generation.gang:
+            if not slot.is_connected:
+                slot.link = None  # Its replacement is a latecomer, and only we can tell it that the job is over.
+        super()._release_members(written)
+
+    def _expects_latecomers(self, cause: Optional[str]) -> bool:
+        return cause not in ("start_timeout", "stopped") and not self._generation.lead_interruption
 
     def _append(self, **changes: object) -> None:
         if not self._journal.append(MAX_OUTAGE_SECONDS, **changes):
