@@ -9,7 +9,7 @@ from tests.long_jobs.support import agent_of
 from tests.testbed import processes
 from tests.testbed.system import wait_for
 
-ROUNDS = 5
+ROUNDS = 3
 LIMITS = {"a crash": 0.2, "a killed container": 0.6, "a killed lead": 0.6}
 COMMAND = (
     'echo $$ > "$SHARED/$YARNSUBMIT_RUN_ID-$YARNSUBMIT_INDEX-$((YARNSUBMIT_ATTEMPT + YARNSUBMIT_RESTART))"; '

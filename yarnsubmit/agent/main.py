@@ -11,7 +11,7 @@ import time
 import traceback
 from typing import List
 
-from . import process, result, tensorboard, wire
+from . import process, reaper, result, tensorboard, wire
 from .artifacts.hooks import Hooks
 from .config import Config, log
 from .coordinator import Coordinator
@@ -27,7 +27,7 @@ from .store import FolderStore, Store, StoreError
 
 def main() -> None:
     # Block signals until there are handlers for them. As PID 1, the agent would otherwise lose them.
-    signal.pthread_sigmask(signal.SIG_BLOCK, process.FORWARDED_SIGNALS)
+    signal.pthread_sigmask(signal.SIG_BLOCK, reaper.FORWARDED_SIGNALS)
     config = _read_config()
     store = None
     try:
@@ -64,14 +64,14 @@ def _run(config: Config, store: Store, argv: List[str], cleanup: contextlib.Exit
     output, stacks = Output(), Stacks(cleanup, argv, config.extend_pythonpath)
     cleanup.callback(output.drain)
     presence = wire.reserve_port(config.host) if config.restarts else None  # The reaper must inherit it.
-    command = process.Command(config.kill_after, output.descriptors)
+    command = process.Command(config.kill_after, bool(config.stop_grace), output.descriptors)
     cleanup.callback(command.kill_and_wait)
     side_tensorboard = None
     if config.is_lead and config.tensorboard.get("beside_lead"):
         side_tensorboard = process.Command(config.kill_after)
         cleanup.callback(side_tensorboard.kill_and_wait)
     output.relay()
-    process.prctl(process.PR_SET_CHILD_SUBREAPER, 1)
+    reaper.prctl(reaper.PR_SET_CHILD_SUBREAPER, 1)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel then reaps our children, which PID 1 must see to.
 
     variables = {}
@@ -143,7 +143,7 @@ def _linger(seconds: float) -> None:
     why the interrupted replica failed.
     """
     received: List[int] = []
-    for number in process.ENDING_SIGNALS:
+    for number in reaper.ENDING_SIGNALS:
         signal.signal(number, lambda number, _: received.append(number))
     deadline = time.monotonic() + seconds
     while not received and time.monotonic() < deadline:

@@ -15,7 +15,8 @@ from .artifacts.hooks import Hooks
 from .config import Config, Json, log
 from .loop import Loop
 from .probes import Probes
-from .process import ENDING_SIGNALS, FORWARDED_SIGNALS, Command
+from .process import Command
+from .reaper import ENDING_SIGNALS, FORWARDED_SIGNALS
 from .result import Verdict
 from .store import Store, StoreError
 from .wire import Link

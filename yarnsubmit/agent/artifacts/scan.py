@@ -8,7 +8,7 @@ import time
 from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from ..config import native_path
-from ..process import descendants
+from ..process_tree import descendants
 from .saves import FILE, FOLDER, LINK, is_within
 
 _LOG_NAME = re.compile(

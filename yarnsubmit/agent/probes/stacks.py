@@ -12,7 +12,7 @@ import time
 from typing import Dict, List, Optional
 
 from ..config import log
-from ..process import descendants
+from ..process_tree import descendants
 
 MAX_BYTES = 2**18  # for one replica
 _REPLY_SECONDS = 1  # for one process

@@ -7,7 +7,7 @@ import time
 from typing import Dict, List, Optional
 
 from ..config import Config, Json
-from ..process import descendants, process_status
+from ..process_tree import descendants, process_status
 from .gpus import GpuMeter
 
 _CGROUP = "/sys/fs/cgroup"
@@ -102,10 +102,11 @@ class Meter:
 
     def _measure(self) -> None:
         with self._lock:
-            command = _statuses([self._reaper, *descendants(self._reaper)])
+            is_running = self._started_at is not None
+            command = _statuses([self._reaper, *(descendants(self._reaper) if is_running else ())])
             ticks = sum(int(field) for status in command for field in status[_CPU_TICKS])
             self._cpu_seconds = max(self._cpu_seconds, ticks / os.sysconf("SC_CLK_TCK"))
-            if self._started_at is not None:
+            if is_running:
                 pages = sum(int(status[_RESIDENT_PAGES]) for status in command + _statuses([os.getpid()]))
                 self._memory = self._cgroup.used_bytes() or pages * os.sysconf("SC_PAGE_SIZE")
                 self._peak_memory = max(self._peak_memory, self._memory)
