@@ -1,4 +1,5 @@
-# Copy this to yarnsubmit.yaml, beside or above your job files.
+# Copy this to yarnsubmit.yaml, beside or above your job files, and put in your own addresses and paths.
+# Every example here fits `prod`. `laptop` fits them too, except the Yarnfiles and yarn-8220.yaml, which need a cluster.
 default: prod
 profiles:
   prod:
@@ -20,6 +21,13 @@ profiles:
     volumes:
       tfdata: {host_path: /nfs/mnist, description: MNIST, owner: vision}
       logs: {host_path: /nfs/logs}
+      workspace: {host_path: /nfs/workspace}
+      images: {hdfs: /datasets/fashion-mnist}  # It is copied to each replica.
+    scratch: {host_path: /nfs/scratch}  # New volumes are made here.
+    placement_constraints: true  # The ResourceManager can place a role on a partition, or by an attribute.
+    nodes:
+      gpu_node=true: {partition: gpu}
+      ssd_node=true: {attribute: disk=ssd}
     secrets:
       api-key: {hdfs: /user/etl/secrets/api-key}
   laptop:
@@ -27,3 +35,5 @@ profiles:
     volumes:
       tfdata: {host_path: ./data/mnist}
       logs: {host_path: ./logs}
+      workspace: {host_path: ./workspace}
+      images: {host_path: ./data/fashion-mnist}
