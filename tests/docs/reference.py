@@ -20,6 +20,7 @@ JOB_MODELS = {
     "`volumes.NAME`": (job.Volume, None),
     "`tensorboard`": (job.TensorBoard, None),
     "An entry of `artifacts`": (job.Artifact, None),
+    "`restarts`": (job.Restarts, None),
     "`kerberos`": (profile.Kerberos, None),
     "`overrides`": (job.Overrides, None),
 }
@@ -29,6 +30,7 @@ PROFILE_MODELS = {
     "`login`": (Login, None),
     "A profile's `volumes.NAME`": (profile.VolumeSource, None),
     "`secrets.NAME`": (profile.SecretSource, None),
+    "`python`": (profile.Python, None),
     "`scratch`": (profile.Scratch, None),
     "`nodes.LABEL=VALUE`": (profile.NodeRule, None),
 }
