@@ -1,4 +1,4 @@
-# The command line, for CI and for a CronJob. See docs/images.md.
+# The command line, for CI and for a CronJob. See docs/dependencies.md.
 #   docker build -f docker/cli.Dockerfile -t example/yarnsubmit .
 ARG BASE=python:3.12-slim
 ARG EXTRAS=kerberos,kubernetes,uv

@@ -1,4 +1,4 @@
-# TensorFlow and TensorBoard, for a job file with a `command`. See docs/images.md.
+# TensorFlow and TensorBoard, for a job file with a `command`. See docs/dependencies.md.
 #   docker build -f docker/tensorflow.Dockerfile -t example/tensorflow:gpu --build-arg DEVICE=gpu docker
 ARG BASE=python:3.12-slim
 # An image that has Hadoop, with libhdfs, in /opt/hadoop.

@@ -1,4 +1,4 @@
-# The steps of fashion-mnist.yaml, with no shared volume. See docs/walkthrough-pipeline.md.
+# The steps of fashion-mnist.yaml, with no shared volume. See docs/walkthroughs.md.
 name: fashion-artifacts
 params: {epochs: 5}
 code: ./fashion

@@ -1,4 +1,4 @@
-# Four steps over one volume that is made for the run. See docs/walkthrough-pipeline.md.
+# Four steps over one volume that is made for the run. See docs/walkthroughs.md.
 name: fashion-mnist
 params:
   image: tensorflow/tensorflow:2.20.0

@@ -1,4 +1,4 @@
-# Reads its data from a volume, and leaves its curves and model there. See docs/walkthrough-storage.md.
+# Reads its data from a volume, and leaves its curves and model there. See docs/walkthroughs.md.
 name: own-storage
 params:
   image: tensorflow/tensorflow:2.20.0

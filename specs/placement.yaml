@@ -1,4 +1,4 @@
-# The chief and the worker on GPU nodes, and the ps on a node with an SSD. See docs/walkthrough-placement.md.
+# The chief and the worker on GPU nodes, and the ps on a node with an SSD. See docs/walkthroughs.md.
 name: placement
 params:
   image: tensorflow/tensorflow:2.20.0

@@ -1,4 +1,4 @@
-# A chief, two workers and a ps read one volume, with code from git. See docs/walkthrough-shared-data.md.
+# A chief, two workers and a ps read one volume, with code from git. See docs/walkthroughs.md.
 name: shared-data
 params:
   image: tensorflow/tensorflow:2.20.0

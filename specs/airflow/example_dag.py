@@ -1,4 +1,4 @@
-"""Trains a model, and then checks it. Copy this folder into your DAG folder, and see docs/library.md."""
+"""Trains a model, and then checks it. Copy this folder into your DAG folder, and see docs/cron-and-oozie.md."""
 
 from datetime import datetime, timedelta
 from pathlib import Path

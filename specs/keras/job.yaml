@@ -1,4 +1,4 @@
-# A Keras project on two workers. See docs/walkthrough-keras.md.
+# A Keras project on two workers. See docs/walkthroughs.md.
 name: keras
 code: .
 requirements: requirements.txt

@@ -157,14 +157,16 @@ def test_each_real_command_line_becomes_a_valid_job_file_or_names_its_flag(shell
 
 
 def test_the_arena_page(site):
-    (commands, printing), (shown,) = blocks("docs/arena.md", "sh"), blocks("docs/arena.md", "yaml")
+    commands, printing = blocks("docs/migrating.md", "sh", "Arena's command lines")
+    (shown,) = blocks("docs/migrating.md", "yaml", "Arena's command lines")
     output = in_shell(site, commands).stdout
     assert "I am worker 0" in output and "hello deleted" in output and "\nshared " in output
     assert in_shell(site, printing).stdout == shown
 
 
 def test_the_import_page(site):
-    (commands,), (written, shown) = blocks("docs/import.md", "sh"), blocks("docs/import.md", "yaml")
+    (commands,) = blocks("docs/migrating.md", "sh", "Import a file")
+    written, shown = blocks("docs/migrating.md", "yaml", "Import a file")
     (site.folder / "yarnsubmit.yaml").unlink()
     site.write("tfjob.yaml", written)
     in_shell(site, commands)

@@ -1,4 +1,4 @@
-"""Runs the `sh` blocks of each walkthrough's page, as they stand."""
+"""Runs the `sh` blocks of each walkthrough, as they stand."""
 
 import contextlib
 import os
@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.docs.test_pages import section
 from tests.repositories import commit, repository
 from tests.sites import SPECS, YARNSUBMIT, on, tensorflow_path
 from tests.testbed import unavailable
@@ -32,9 +33,9 @@ on_both_clusters = on("yarn-labels", "kubernetes")
 
 
 class Page:
-    def __init__(self, site, name, **variables):
+    def __init__(self, site, heading, **variables):
         self.site = site
-        self.text = (CHECKOUT / f"docs/walkthrough-{name}.md").read_text()
+        self.text = section("docs/walkthroughs.md", heading)
         self.blocks = re.findall(r"```sh\n(.*?)```", self.text, re.DOTALL)
         known = {"IMAGE": THIN_IMAGE, "ID": site.name, **variables}
         self.variables = {key: known[key] for key in re.findall(r"^\| `([A-Z]+)` \|", self.text, re.MULTILINE)}
@@ -84,7 +85,7 @@ def test_shared_data(training_site, data):
     site, code = training_site, repository(training_site.folder / "repository")
     shutil.copytree(SPECS / "fashion", code / "specs/fashion")
     commit(code, {})
-    page = Page(site, "shared-data", DATA=data, GIT=code.as_uri())
+    page = Page(site, "Shared data", DATA=data, GIT=code.as_uri())
     with reserved_names(site, "tfdata", f"shared-data-{site.name}"):
         assert re.search(r"^tfdata +ReadWriteMany +1Gi +ready +MNIST files +vision +\d\w+$", page.next(), re.MULTILINE)
         assert f"shared-data-{site.name} succeeded" in page.next()
@@ -98,7 +99,7 @@ def test_shared_data(training_site, data):
 @pytest.mark.tensorflow
 @on_both_clusters
 def test_storage(training_site, data):
-    site, page = training_site, Page(training_site, "storage", DATA=data)
+    site, page = training_site, Page(training_site, "Your own storage", DATA=data)
     with reserved_names(site, "workspace", "own-storage-tensorboard", f"own-storage-{site.name}"):
         assert "copied 4 files" in page.next()
         assert f"own-storage-{site.name} succeeded" in page.next()
@@ -112,7 +113,7 @@ def test_storage(training_site, data):
 
 @on_both_clusters
 def test_placement(site):
-    page = Page(site, "placement")
+    page = Page(site, "Nodes by role")
     if site.target == "yarn":
         site.configure(**yaml.safe_load(re.search(r"```yaml\n(.*?)```", page.text, re.DOTALL)[1]))
     assert f"placement-{site.name} succeeded" in page.next()
@@ -125,7 +126,7 @@ def test_placement(site):
 @pytest.mark.tensorflow
 @on_both_clusters
 def test_pipeline(training_site, data, record_property):
-    site, page = training_site, Page(training_site, "pipeline", SOURCE=data)
+    site, page = training_site, Page(training_site, "A pipeline", SOURCE=data)
     assert f"fashion-mnist-{site.name} succeeded" in page.next()
     status = page.next()
     volume = f"fashion-mnist-{site.name}/work"
@@ -144,7 +145,7 @@ def test_pipeline(training_site, data, record_property):
 @pytest.mark.tensorflow
 @pytest.mark.release
 def test_pipeline_without_the_download(training_site, data):
-    page = Page(training_site, "pipeline", SOURCE=data)
+    page = Page(training_site, "A pipeline", SOURCE=data)
     del page.blocks[:-2]
     page.next()
     status = training_site.status("fashion-mnist")
@@ -184,7 +185,7 @@ def accuracy_of(model):
 @pytest.mark.release
 @on("yarn-3.4.2")
 def test_pipeline_without_a_shared_volume(site, images):
-    page = Page(site, "pipeline", SOURCE="")
+    page = Page(site, "A pipeline", SOURCE="")
     del page.blocks[:-1]
     page.next()
     status = site.status(f"fashion-artifacts-{site.name}")
@@ -199,7 +200,7 @@ def test_pipeline_without_a_shared_volume(site, images):
 def test_keras(site, images, record_property):
     assert not list(TENSORFLOW.glob("lib/*/site-packages/tf_keras")), "the nodes must lack this package"
     site.env |= offline_index()
-    page = Page(site, "keras")
+    page = Page(site, "A Keras project")
     assert f"keras-{site.name} succeeded" in page.next()
     results = re.findall(r"workers: 2, weights: (\w+), accuracy: ([\d.]+)", page.next())
     assert len(results) == 2 and results[0] == results[1]

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
+from tests.docs.test_pages import blocks
 from tests.sites import SPECS, YARNSUBMIT, on, replicas
-from tests.testbed.system import CHECKOUT
 
 
 def yarnfile(site, version="1", greeting="hello", count=1):
@@ -37,7 +37,7 @@ def test_the_page(site):
         assert done.returncode == 0, f"{done.stdout}\n{done.stderr}"
         return done.stdout
 
-    start, upgrade, end = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "docs/services.md").read_text(), re.DOTALL)
+    start, upgrade, end = blocks("docs/yarnfiles.md", "sh", "Manage a long-running service")
     site.write("web.json", (SPECS / "web.json").read_text().replace("shop", site.name))
     run(start)
     assert replicas(site.status()) == dict.fromkeys(("web-0", "web-1", "proxy-0"), ("running", None))
