@@ -100,6 +100,8 @@ def _warn_of_expiring_tokens(plan: Plan, hadoop: Hadoop, observer: Observer) -> 
         effect = "it can reach HDFS only if its containers have curl and can read the service's keytab"
     else:
         effect = "it cannot reach HDFS, and its artifacts and logs may be lost"
+    if any(step.restarts for step in exposed):
+        effect += " (without HDFS, a job with `restarts` is stopped)"
     observer.warn_once(
         "tokens",
         f"the job may outlive its HDFS token, which ends after {format_duration(lifetime)}; from then on {effect}. "

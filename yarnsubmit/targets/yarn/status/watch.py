@@ -158,9 +158,8 @@ class Watch:
     def _read_master_log(self) -> None:
         if (master := self._find_master()) is None:
             return
-        if (
-            self._master is None or master.container_id != self._master.container_id
-        ):  # YARN has started a new master, with a new log
+        # YARN may have started a new master, with a new log.
+        if self._master is None or master.container_id != self._master.container_id:
             self._master = master
             self.log = MasterLog()
             self._offsets = dict.fromkeys(_MASTER_LOGS, 0)
