@@ -86,7 +86,7 @@ def test_arena_with_selectors(site):
             site.run(*submit).expect(0)
             site.wait(0, "tfjob-with-selector")
             site.run(*get_nothing).expect(6)
-            return dict(re.findall(r"(?m)^(worker-0|ps-0) .* (node\d)\S*$", site.run(*get).expect(0).out))
+            return dict(re.findall(r"(?m)^(worker-0|ps-0) .* (node\d)\b", site.run(*get).expect(0).out))
 
     if site.target == "yarn":
         site.configure(placement_constraints=True)

@@ -83,6 +83,7 @@ def fail_every_time(site):
 
 
 @on("local", "kubernetes")
+@pytest.mark.release_on("kubernetes")
 def test_a_job_that_always_fails_ends_by_itself_and_the_cluster_agrees(site):
     fail_every_time(site)
 

@@ -30,6 +30,7 @@ print("done", child.exitcode)
 
 
 @on_each_target
+@pytest.mark.release_on("yarn-3.4.2")
 def test_stacks_and_usage_of_a_running_job(site):
     site.write("src/program.py", PROGRAM)
     site.submit(site.job("python3 program.py hunter2", code="src", agent=True), "--detach")

@@ -117,7 +117,7 @@ def test_placement(site):
     if site.target == "yarn":
         site.configure(**yaml.safe_load(re.search(r"```yaml\n(.*?)```", page.text, re.DOTALL)[1]))
     assert f"placement-{site.name} succeeded" in page.next()
-    nodes = dict(re.findall(r"^(\w+-\d) .* (node\d)\S*$", page.next(), re.MULTILINE))
+    nodes = dict(re.findall(r"^(\w+-\d) .* (node\d)\b", page.next(), re.MULTILINE))
     assert nodes == {"chief-0": "node2", "worker-0": "node2", "ps-0": "node1"}
     assert "deleted" in page.next()
     assert not page.blocks
