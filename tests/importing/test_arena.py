@@ -82,7 +82,7 @@ def test_no_flag_is_dropped(shell):
         (f"{GIT} --working-dir=/app true", "--working-dir: with --sync-mode"),
         (f"{GIT} 'cd /app; python /root/code/mnist/a.py'", "the code is not in /root"),
         ("--tensorboard --tensorboard-image=a true", "--tensorboard-image: /training_logs is on none"),
-        ("--retry=2 true", "--retry: retries need a client that waits"),
+        ("--starting-timeout=5m true", "--starting-timeout: for a single replica it needs a client that waits"),
         ("--toleration=all true", "--toleration: it is for Kubernetes"),
         ("", "the command is missing"),
     ],
@@ -138,6 +138,15 @@ def test_a_job_from_git_with_data_is_found_by_its_name(site):
     assert site.run("arena", "del", "absent", "train").expect(0).out == "train deleted\n"
     site.run("arena", "submit", "tfjob", *flags, "3")
     site.wait(1, "train")
+
+
+def test_a_retry_starts_with_no_command_waiting(site):
+    script = 'touch "/mnt/$YARNSUBMIT_ATTEMPT"; test "$YARNSUBMIT_ATTEMPT" = 2'
+    done = site.run("arena", "submit", "tf", "--name=train", "--retry=1", "--data=shared:/mnt", script).expect(0)
+    assert done.out == "train\n"
+    assert "no memory is requested for worker, so each replica gets the default limit of 2Gi" in done.err
+    site.await_files("2")
+    assert site.wait(0, "train")["attempt"] == 2
 
 
 @needs_corpus

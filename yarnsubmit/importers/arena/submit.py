@@ -27,10 +27,6 @@ def submit(line: CommandLine, choice: Choice, target: Target) -> RunState:
                 conversion.refuse(
                     value.position, f"it is for Kubernetes, and means nothing to the {target_name} target"
                 )
-    if conversion.job["retries"]:
-        conversion.refuse(
-            line.last("retry").position, "retries need a client that waits; use --print and `yarnsubmit submit`"
-        )
     line.raise_if_failed()
     try:
         draft = prepare(document, {}, choice, target, None)
@@ -38,8 +34,10 @@ def submit(line: CommandLine, choice: Choice, target: Target) -> RunState:
         if not error.problems:
             raise
         raise InvalidError("\n".join(map(line.describe, error.problems))) from None
-    if conversion.job["start_timeout"] and start_timeout_needs_client(target, draft.plan.steps[0]):
-        conversion.refuse(line.last("starting-timeout").position, "for a single replica it needs a client that waits")
+    has_no_client = not draft.plan.needs_client
+    if has_no_client and conversion.job["start_timeout"] and start_timeout_needs_client(target, draft.plan.steps[0]):
+        message = "for a single replica it needs a client that waits; write a job file with --print, and submit that"
+        conversion.refuse(line.last("starting-timeout").position, message)
         line.raise_if_failed()
 
     name = draft.plan.name
@@ -47,7 +45,6 @@ def submit(line: CommandLine, choice: Choice, target: Target) -> RunState:
     taken = find_service(target, name) if isinstance(records, TransientRecords) else records.latest(name)
     # A record with neither is from a submit that was interrupted, which this one completes.
     if taken and (taken.native_id or taken.outcome):
-        raise ConflictError(
-            f"the job {name} exists already", hint=f"choose another --name, or run: arena delete {name}"
-        )
+        command = f"yarnsubmit arena delete {name}{target.context.options}"
+        raise ConflictError(f"the job {name} exists already", hint=f"choose another --name, or run: {command}")
     return submit_plan(target, Provenance(document).added_to(draft, {}), draft.git_urls, SubmitOptions(), None)

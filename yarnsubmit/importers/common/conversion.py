@@ -115,7 +115,7 @@ class Conversion:
     def note_default_memory(self) -> None:
         """A pod that asks for no memory has no limit, but a job file has a default one."""
         if names := [name for name, role in self.roles.items() if not role["resources"].get("memory")]:
-            message = f"the memory limit is 2Gi where none is asked for: {', '.join(names)}"
+            message = f"no memory is requested for {', '.join(names)}, so each replica gets the default limit of 2Gi"
             self.note(position_of(names), message, "changed")
 
     def note_fractional_cpus(self) -> None:
