@@ -79,7 +79,7 @@ class Context:
     observer: Observer = field(default_factory=Observer)
     clock: Clock = field(default_factory=Clock)
     environ: Mapping[str, str] = field(default_factory=lambda: os.environ)
-    # The flags that chose the cluster, such as --profile. A message appends them to a command that it suggests.
+    # The flags that name this cluster, as in ` --profile prod`. A message appends them to a command that it suggests.
     options: str = ""
 
     @property

@@ -62,7 +62,7 @@ def hand_over_and_publish(site):
     done = site.run("submit", job, "--run-id", "r", "-o", "json").expect(0)
     run = f"{site.name}-r"
     assert (done.json["artifacts"], done.json["published"]) == (["out", f"{ODD}.keras"], [folder])
-    assert f"artifacts: out, {ODD}.keras (to get them: yarnsubmit fetch {run})" in done.err
+    assert f"artifacts: out, {ODD}.keras (to get them: yarnsubmit fetch {run} --profile here)" in done.err
     (warning,) = done.json["warnings"]
     assert "nothing at these artifacts' paths: never" in warning and "worker-1 wrote, such as out/1" in warning
     assert fetched(site) == {f"out/{ODD}": "0\n", "out/0": "two\n", f"{ODD}.keras": "0\n"}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,14 +73,7 @@ class Common:
     def context(self) -> Context:
         from yarnsubmit.context import Context
 
-        return Context(self.printer, options=self._cluster_options())
-
-    def _cluster_options(self) -> str:
-        """The options that chose the cluster, as text to append to a command that a message suggests."""
-        keys = ("config", "profile", "target", "user", "context", "namespace")
-        given = [(f"--{key}", self._where.get(key)) for key in keys]
-        given += [("--rm", url) for url in self._where.get("resource_managers", [])]
-        return "".join(f" {flag} {shlex.quote(value)}" for flag, value in given if value)
+        return Context(self.printer)
 
     def target(self) -> Target:
         from yarnsubmit.runner.connect import connect

@@ -52,7 +52,7 @@ def sweep(
     choice, target = connect(common.where, common.context, document)
     options = running.SweepOptions(run_id, parallel, rerun, sort, on_interrupt.value)
     result = running.sweep(document, fixed, values, choice, target, options)
-    _print_result(common, result, list(values), output)
+    _print_result(common, result, list(values), output, target.context.options)
     if result.error:
         raise result.error
     return result.exit_code
@@ -78,7 +78,7 @@ def parse_grid(options: Sequence[str]) -> dict[str, list[str]]:
     return grid
 
 
-def _print_result(common: Common, result: SweepResult, names: Sequence[str], output: Format) -> None:
+def _print_result(common: Common, result: SweepResult, names: Sequence[str], output: Format, options: str) -> None:
     failed = bool(result.exit_code or result.error)
     common.printer.close(failed=failed)
     if output is Format.json:
@@ -90,5 +90,5 @@ def _print_result(common: Common, result: SweepResult, names: Sequence[str], out
         for warning in run.warnings:
             say(f"warning: {run.name}: {warning}")
     if others := [run for run in result.runs if run.exit_code]:
-        command = f"yarnsubmit logs {others[0].name}{common.context.options}"
+        command = f"yarnsubmit logs {others[0].name}{options}"
         say(f"{len(others)} of {len(result.runs)} runs did not succeed; to see why, start with: {command}")

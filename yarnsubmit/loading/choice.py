@@ -51,6 +51,7 @@ class Choice(NamedTuple):
     scope: Scope | None = None  # where the profile is written, if it comes from a file
     queue: str | None = None  # from `--queue`, which takes precedence over the job file
     explicit: bool = False  # an option chose the profile or the target, and not a default
+    options: str = ""  # see `Context.options`
 
 
 def choose(
@@ -75,7 +76,25 @@ def choose(
         if target is None:
             return None
         chosen = Choice(profile_format.profile(target, {}))
-    return _with_options(chosen, profile_format, where)
+    # A later command has no job file to search from, and may lack the variables that this one was given.
+    is_found_again = not config and (near is None or path == find_profile_file(None, environ, lambda _: None))
+    options = _same_choice(chosen, where, None if is_found_again else config or path, environ)
+    return _with_options(chosen, profile_format, where)._replace(options=options)
+
+
+def _same_choice(
+    choice: Choice, where: Where, config: str | os.PathLike[str] | None, environ: Mapping[str, str]
+) -> str:
+    """The options that take a later command to the same cluster, whatever the default is by then."""
+    flags: dict[str, object] = {"--config": config}
+    if choice.scope and (where.profile or environ.get("YARNSUBMIT_PROFILE") or not where.target):
+        _, (_, name) = choice.scope
+        flags["--profile"] = name
+    else:
+        flags["--target"] = choice.profile.target
+    flags |= {"--user": where.user, "--context": where.context, "--namespace": where.namespace}
+    given = [*flags.items(), *(("--rm", url) for url in where.resource_managers)]
+    return "".join(f" {flag} {shlex.quote(str(value))}" for flag, value in given if value)
 
 
 def _named_file(where: Where, environ: Mapping[str, str]) -> str | os.PathLike[str] | None:
@@ -108,7 +127,7 @@ def _from_file(
     if path is None:
         if where.profile or (requested_name and not requested_target):
             message = f"profile {quoted(requested_name)} is asked for, but no {FILE_NAMES[0]} was found"
-            raise InvalidError(message, hint="give --config")
+            raise InvalidError(message, hint="name the profile file with --config")
         return None
     document = read_document(path)
     _refuse_kubeconfig(document)
@@ -136,7 +155,8 @@ def _from_file(
         return choices[matching[0]]
     if matching and (target or _named_file(where, environ)):
         hint = f"give --profile with one of: {', '.join(matching)}"
-        raise UsageError(f"{path} has no `default` that fits", hint=hint)
+        which = f" for the {target} target" if target else ""
+        raise UsageError(f"{path} has no `default` profile{which}", hint=hint)
     return None
 
 

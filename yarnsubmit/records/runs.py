@@ -37,16 +37,18 @@ class RunDeleted(NotFoundError):
 
 
 class DamagedRecord(RefusedError):
-    def __init__(self, run: str, key: str) -> None:
-        super().__init__(f"{key} in the record of {run} is damaged", hint=f"`yarnsubmit delete {run}` removes it")
+    def __init__(self, run: str, key: str, options: str) -> None:
+        hint = f"`yarnsubmit delete {run}{options}` removes it"
+        super().__init__(f"{key} in the record of {run} is damaged", hint=hint)
         self.run, self.key = run, key
 
 
 class Records:
     """All the run records of one user on one cluster."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, options: str = "") -> None:
         self.store = store
+        self._options = options  # see `Context.options`
 
     def of(self, run: Run) -> RunRecord:
         return _NoRecord(run) if isinstance(run, UnrecordedRun) else _StoredRecord(self, run)
@@ -129,7 +131,7 @@ class Records:
             if attempt is None or plan is None:
                 return None  # the record is being deleted
             if attempt.step >= len(plan.steps):
-                raise DamagedRecord(name, record_key(number, "attempt"))
+                raise DamagedRecord(name, record_key(number, "attempt"), self._options)
             run = Run(plan, attempt, keys)
         if not run.outcome and run.has("outcome"):
             run = replace(run, outcome=self.read(run, "outcome", Outcome))
@@ -153,7 +155,7 @@ class Records:
         try:
             return model.model_validate_json(data)
         except ValidationError:
-            raise DamagedRecord(name, key) from None
+            raise DamagedRecord(name, key, self._options) from None
 
 
 class TransientRecords(Records):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from yarnsubmit.context import Observer
+from yarnsubmit.context import Context
 from yarnsubmit.errors import ConflictError, NotFoundError, RefusedError, UsageError
 from yarnsubmit.model.plan import ArtifactHistory, ArtifactSource, Plan
 from yarnsubmit.model.record import Run
@@ -62,7 +62,7 @@ def resuming(target: Target, plan: Plan) -> Plan:
 
 
 def first_history(
-    plan: Plan, earlier: Sequence[Run], kept_steps: int, source: ArtifactSource | None, observer: Observer
+    plan: Plan, earlier: Sequence[Run], kept_steps: int, source: ArtifactSource | None, context: Context
 ) -> ArtifactHistory | None:
     """The history with which a submission starts. `earlier` are the run's attempts so far, oldest first.
 
@@ -76,7 +76,7 @@ def first_history(
     still_valid = {step.name for step in plan.steps[:kept_steps]}
     discarded = set(before.discarded if before else ())
     own = [run for run in earlier if run.step.name == next_step.name and run.attempt.number not in discarded]
-    if own and _goes_on(own[-1], plan, kept_steps, observer):
+    if own and _goes_on(own[-1], plan, kept_steps, context):
         still_valid.add(next_step.name)
     discarded |= {run.attempt.number for run in earlier if run.step.name not in still_valid}
     return ArtifactHistory(
@@ -87,19 +87,19 @@ def first_history(
     )
 
 
-def _goes_on(last: Run, plan: Plan, position: int, observer: Observer) -> bool:
+def _goes_on(last: Run, plan: Plan, position: int, context: Context) -> bool:
     before, after = last.plan.steps[last.attempt.step], plan.steps[position]
     if not before.artifacts or (last.outcome and last.outcome.state == "succeeded"):
         return False
     subject = f"step {after.name}" if after.name else plan.name
     if changed := ", ".join(changed_work(before, after)):
-        observer.note(
+        context.observer.note(
             f"{subject} starts without its earlier artifacts, because its settings have changed ({changed}); "
-            f"`fetch --attempt {last.attempt.number}` still gets them"
+            f"to get them: yarnsubmit fetch {plan.name} --attempt {last.attempt.number}{context.options}"
         )
         return False
     if changed := ", ".join(key for key in changed_inputs(before, after) if key in ("code", "files", "environment")):
-        observer.warn(
+        context.observer.warn(
             f"{subject} gets its earlier artifacts, though its inputs have changed ({changed}); "
             "to start without them, use another --run-id"
         )

@@ -32,4 +32,4 @@ def connect(where: Where, context: Context, document: Document | None = None) ->
             hint="give --profile NAME, --rm URL or --target local, set `default` in yarnsubmit.yaml, "
             "or point HADOOP_CONF_DIR to a cluster's configuration",
         )
-    return choice, open_target(choice.profile, context)
+    return choice, open_target(choice.profile, replace(context, options=choice.options))

@@ -34,10 +34,14 @@ def find_run(target: Target, name: str, *, unambiguous: bool = False) -> Run:
     for spelling in spellings:
         if service := find_service(target, spelling):
             return service
+    hint = (
+        f"`yarnsubmit list{target.context.options}` shows the runs there. No other target is searched, "
+        "so give the --target or --profile that the run was submitted with"
+    )
     close = nearest(name, records.store.runs().keys())
     raise NotFoundError(
         f"there is no run or job {quoted(name)} on the {target.profile.target} target",
-        hint=f"did you mean {quoted(close)}?" if close else "`yarnsubmit list` shows what there is",
+        hint=f"did you mean {quoted(close)}? {hint}" if close else hint,
     )
 
 

@@ -66,7 +66,8 @@ def submit_document(
     draft = prepare(document, settings, choice, target, new_run_id() if run_id is None else run_id)
     has_no_client = waiter is None and not draft.plan.needs_client
     if has_no_client and document.has(("start_timeout",)) and start_timeout_needs_client(target, draft.plan.steps[0]):
-        message = "for a single replica, start_timeout is enforced only while a `yarnsubmit wait` runs"
+        command = f"yarnsubmit wait {draft.plan.name}{target.context.options}"
+        message = f"for a single replica, start_timeout is enforced only while a client waits: {command}"
         target.context.observer.warn(message)
     return submit_plan(target, Provenance(document).added_to(draft, settings), draft.git_urls, options, waiter)
 

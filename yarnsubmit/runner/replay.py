@@ -44,9 +44,10 @@ def submit_again(
         raise UsageError(f"{run.name} does not come from a job file", hint="submit its Yarnfile again")
     if source is None or source.job is None:
         why = "was too large to record" if source else "earlier releases did not record"
+        command = f"yarnsubmit show {run.name} --code {run.name}-code{target.context.options}"
         raise RefusedError(
             f"the record of {run.name} does not hold its job file, which {why}",
-            hint=f"submit the job file; `yarnsubmit show {run.name} --code DIR` gives the code that was sent",
+            hint=f"submit the job file; `{command}` gives the code that was sent",
         )
     if run_id == earlier.run_id and name == run.name:
         raise UsageError(f"--from starts a new run, and {run.name} has that id", hint="give another --run-id")

@@ -107,9 +107,10 @@ def _detach(target: Target, run: Run) -> RunState:
     return state
 
 
-def _refuse_if_being_removed(run: Run) -> None:
+def _refuse_if_being_removed(run: Run, options: str) -> None:
     if run.is_being_removed:
-        hint = f"submit it again when it has gone; if that was cut short, `yarnsubmit delete {run.name}` finishes it"
+        command = f"yarnsubmit delete {run.name}{options}"
+        hint = f"submit it again when it has gone; if the deletion was interrupted, `{command}` finishes it"
         raise ConflictError(f"{run.name} is being deleted", hint=hint)
 
 
@@ -146,7 +147,7 @@ class Submission:
         for _ in range(_MAX_CLAIM_TRIES):
             previous = None
             if existing := self._existing_run():
-                _refuse_if_being_removed(existing)
+                _refuse_if_being_removed(existing, target.context.options)
                 state = refresh(target, existing)
                 previous = state.run
                 if not self._needs_new_attempt(state):
@@ -167,7 +168,7 @@ class Submission:
                 target.stage(self.plan, packager)
             succeeded = rerun.succeeded_steps(target.records, previous) if previous else {}
             kept = rerun.steps_to_keep(self.plan, succeeded, self.options.rerun_from)
-            history = artifacts.first_history(self.plan, earlier, len(kept), source, self._observer)
+            history = artifacts.first_history(self.plan, earlier, len(kept), source, target.context)
             run = attempts.claim_first(target, self.plan, previous, kept, self._replaced_ids(previous), history)
             if run is None:  # another client has just made the attempt that we wanted, so we attach to that
                 self.options = replace(self.options, rerun=False, rerun_from=None)
@@ -224,7 +225,9 @@ class Submission:
         source = (first.attempt.history or ArtifactHistory()).resumed_from
         asked = self.options.resume_from
         if asked is not None and source is None:
-            raise ConflictError(f"{first.name} exists, and was started without --resume-from", hint="use another id")
+            raise ConflictError(
+                f"{first.name} exists, and was started without --resume-from", hint="use another --run-id"
+            )
         if asked is not None and source and asked != source.run:  # a job's name may stand for a newer run by now
             self._observer.warn(f"{first.name} has resumed from {source.run}, and --resume-from cannot change that")
         return source
@@ -262,9 +265,10 @@ class Submission:
                 return True
         if self.options.wants_rerun and state == "unknown":
             message = f"{plan.name} may have succeeded ({existing.seen.reason})"
-            raise ConflictError(message, hint="to run it again all the same, stop it first")
+            command = f"yarnsubmit stop {plan.name}{self.target.context.options}"
+            raise ConflictError(message, hint=f"to run it again all the same, stop it first: {command}")
         if recorded.content != plan.content:
-            raise _other_content(existing, plan)
+            raise _other_content(existing, plan, self.target.context.options)
         return False
 
     def _apply_if_running(self) -> None:
@@ -272,7 +276,8 @@ class Submission:
         if (name := self._other_active_run()) and (other := self.target.records.latest(name)):
             if self.options.if_running == "skip":
                 raise _Skipped(other)
-            raise ConflictError(f"{name}, another run of this job, has not ended", hint="wait for it, or stop it")
+            hint = f"stop it, or wait for it with: yarnsubmit wait {name}{self.target.context.options}"
+            raise ConflictError(f"{name}, another run of this job, has not ended", hint=hint)
 
     def _other_active_run(self) -> str | None:
         if self.options.if_running == "allow":
@@ -293,8 +298,12 @@ class Submission:
     def _start(self, run: Run) -> Run:
         self._claimed = run
         run = attempts.start(self.target, run, claimed=True)
-        has_own_id = run.native_id not in (None, run.name)
-        self._observer.note(f"submitted {run.name} as {run.native_id}" if has_own_id else f"submitted {run.name}")
+        text = f"submitted {run.name}"
+        if run.attempt.number > 1:
+            text += f", attempt {run.attempt.number}"
+        if run.native_id not in (None, run.name) and not self.target.profile.is_this_machine:
+            text += f" (its id on the cluster is {run.native_id})"
+        self._observer.note(text)
         return run
 
     def _report_attaching(self, run: Run) -> None:
@@ -342,7 +351,8 @@ class YarnfileSubmission(Submission):
         if self.options.if_running == "skip":
             raise _Skipped(existing.run)
         message = f"the service {self.plan.name} is still {existing.status.state}"
-        raise ConflictError(message, hint="stop it first, or use another name")
+        command = f"yarnsubmit stop {self.plan.name}{self.target.context.options}"
+        raise ConflictError(message, hint=f"use another name, or stop it first: {command}")
 
 
 class UnrecordedSubmission(Submission):
@@ -366,15 +376,15 @@ class UnrecordedSubmission(Submission):
         return replace(service, plan=self.plan) if self.plan.content.startswith(service.plan.content) else service
 
 
-def _other_content(existing: RunState, plan: Plan) -> ConflictError:
+def _other_content(existing: RunState, plan: Plan, options: str) -> ConflictError:
     state = existing.status.state
     message = f"{plan.name} exists ({state}) with another job file, parameters or code"
     if not isinstance(existing.run.plan, YarnfilePlan) and (changed := differences(existing.run.plan, plan)):
         message += f" (it differs in: {', '.join(changed)})"
     if state in ("failed", "stopped"):
         return ConflictError(message, hint="add --rerun to run it with this content")
-    hint = f"`yarnsubmit wait {plan.name}` gives its outcome; to run the job a second time, use another --run-id"
-    return ConflictError(message, hint=hint)
+    command = f"yarnsubmit wait {plan.name}{options}"
+    return ConflictError(message, hint=f"`{command}` gives its outcome; to run the job again, use another --run-id")
 
 
 def _short_queue_name(queue: str | None) -> str:

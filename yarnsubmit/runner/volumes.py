@@ -26,10 +26,12 @@ def delete(target: Target, name: str) -> bool:
     _refuse_if_in_profile(target, name, "only a volume made by `volume create` can be deleted")
     run_name, belongs_to_run, _ = name.partition("/")
     if belongs_to_run and target.records.latest(run_name):
-        raise RefusedError(f"{name} belongs to a run, and goes with it: yarnsubmit delete {run_name}")
+        hint = f"to delete the run with its volume: yarnsubmit delete {run_name}{target.context.options}"
+        raise RefusedError(f"{name} belongs to a run", hint=hint)
     for entry in index.entries(target):
         if entry.active and (run := target.records.latest(entry.status.name)) and _mounts(run.plan, name):
-            raise ConflictError(f"{run.name} uses the volume {name}", hint="wait for it, or stop it")
+            hint = f"stop it, or wait for it with: yarnsubmit wait {run.name}{target.context.options}"
+            raise ConflictError(f"{run.name} uses the volume {name}", hint=hint)
     return volumes_of(target).delete(name)
 
 

@@ -113,7 +113,8 @@ class Volumes(ABC):
         return Copied.model_validate(summary)
 
     def _not_found(self, name: str) -> NotFoundError:
-        hint = name_hint(name, [volume.name for volume in self.list()]) or "`yarnsubmit volume list` shows them"
+        listing = f"`yarnsubmit volume list{self._context.options}` shows the volumes"
+        hint = name_hint(name, [volume.name for volume in self.list()]) or listing
         return NotFoundError(f"there is no volume {quoted(name)}", hint=hint)
 
 

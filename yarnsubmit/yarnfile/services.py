@@ -30,6 +30,7 @@ class Services:
     hadoop: Hadoop
     clock: Clock
     observer: Observer
+    options: str  # see `Context.options`
 
     def save(self, service: Json) -> None:
         self.hadoop.rm.save_service(service)
@@ -52,7 +53,7 @@ class Services:
             if count.startswith(("+", "-")):
                 wanted[component] += present[component]
             if wanted[component] < 0:
-                raise RefusedError(f"{component} has only {present[component]} containers", hint="take fewer away")
+                raise RefusedError(f"{component} has only {present[component]} containers", hint="remove fewer")
         listed = [{"name": component, "number_of_containers": count} for component, count in wanted.items()]
         self.hadoop.rm.change_service(name, {"state": "FLEX", "components": listed})
         return lambda: _unready(self._live(name), wanted)
@@ -111,7 +112,9 @@ class Services:
         target = self._stored(f"{name}/upgrade/{service['version']}", name)
         if target is None or differences(service, target):
             raise ConflictError(
-                f"{name} is in another upgrade", hint="end that with `yarnsubmit service finalize` or `cancel`"
+                f"{name} is in another upgrade",
+                hint=f"keep it with `yarnsubmit service finalize {name}{self.options}`, "
+                f"or undo it with `yarnsubmit service cancel {name}{self.options}`",
             )
         if state == "UPGRADING" and is_express:
             raise ConflictError(f"this upgrade of {name} is open", hint="go on with --keep-open, and then finalize it")
@@ -160,17 +163,23 @@ class Services:
 
     def describe(self, name: str) -> Json:
         if name == "version" or (service := self.hadoop.rm.service(name)) is None:
-            raise NotFoundError(f"there is no service {quoted(name)}", hint="`yarnsubmit service save` makes one")
+            raise NotFoundError(
+                f"there is no service {quoted(name)}", hint=f"`yarnsubmit list{self.options}` shows the services"
+            )
         return service
 
     def _live(self, name: str) -> Json:
         if (service := self.describe(name)).get("state") in _ENDED:
-            raise RefusedError(f"{name} is not running", hint=f"see `yarnsubmit status {name}`, or start it")
+            raise RefusedError(
+                f"{name} is not running", hint=f"to start it: yarnsubmit service start {name}{self.options}"
+            )
         return service
 
     def _running(self, name: str) -> Json:
         if not (service := self._live(name)).get("components"):
-            raise RefusedError(f"{name} is still starting", hint=f"try again after: yarnsubmit wait {name}")
+            raise RefusedError(
+                f"{name} is still starting", hint=f"try again after: yarnsubmit wait {name}{self.options}"
+            )
         return service
 
     def _stored(self, folder: str, name: str) -> Json | None:
@@ -195,7 +204,7 @@ class Services:
         chosen = _chosen(self._live(name), only)
         if failed := next((each for each, state in chosen.items() if state == "FAILED_UPGRADE"), None):
             raise RefusedError(
-                f"{failed} failed to upgrade", hint=f"see `yarnsubmit logs {name}`, or cancel the upgrade"
+                f"{failed} failed to upgrade", hint=f"see `yarnsubmit logs {name}{self.options}`, or cancel the upgrade"
             )
         waiting = ((each, state) for each, state in chosen.items() if state not in ("READY", "SUCCEEDED"))
         return next((f"{each} is {state}" for each, state in waiting), None)

@@ -169,7 +169,7 @@ def _unknown_creation(name: object, address: str, cause: object) -> OutcomeUnkno
 
 def _unknown_change(name: str, cause: object) -> OutcomeUnknown:
     return OutcomeUnknown(
-        f"cannot tell whether YARN has changed {name} ({cause})", hint=f"see: yarnsubmit status {name}"
+        f"cannot tell whether YARN has changed {name} ({cause})", hint="check its state before you repeat the change"
     )
 
 

@@ -75,7 +75,7 @@ class KubernetesTarget(
 
     @cached_property
     def records(self) -> Records:
-        return Records(self._store)
+        return Records(self._store, self.context.options)
 
     @cached_property
     def volumes(self) -> KubernetesVolumes:

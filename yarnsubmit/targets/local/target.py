@@ -47,7 +47,7 @@ class LocalTarget(Target, SupportsArtifacts, SupportsReadingUploads, SupportsVol
 
     @cached_property
     def records(self) -> Records:
-        return Records(self._store)
+        return Records(self._store, self.context.options)
 
     @cached_property
     def volumes(self) -> LocalVolumes:
@@ -200,7 +200,7 @@ class LocalTarget(Target, SupportsArtifacts, SupportsReadingUploads, SupportsVol
         except FileNotFoundError:
             return None
         except ValidationError:
-            raise DamagedRecord(run.name, self._paths(run).report.name) from None
+            raise DamagedRecord(run.name, self._paths(run).report.name, self.context.options) from None
 
 
 TARGET = LocalTarget

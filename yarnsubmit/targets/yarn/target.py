@@ -91,7 +91,7 @@ class YarnTarget(
     def records(self) -> Records:
         from yarnsubmit.targets.yarn.store import HdfsStore
 
-        return Records(HdfsStore(self._hadoop.hdfs)) if self._hadoop.hdfs else TransientRecords()
+        return Records(HdfsStore(self._hadoop.hdfs), self.context.options) if self._hadoop.hdfs else TransientRecords()
 
     def find_hdfs_folders(self, plan: Plan) -> Plan:
         from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
@@ -129,7 +129,8 @@ class YarnTarget(
     def name_attempt(self, plan: Plan, number: int, previous: Run | None) -> NativeName:
         from yarnsubmit.targets.yarn.launch.names import require_available
 
-        return require_available(self._hadoop.rm, self._paths.service_name(plan, number), previous)
+        name = self._paths.service_name(plan, number)
+        return require_available(self._hadoop.rm, name, previous, self.context.options)
 
     def launch(self, run: Run, *, claimed: bool) -> str | None:
         is_submitter = claimed and run.attempt.number == run.attempt.first
@@ -233,7 +234,7 @@ class YarnTarget(
     def services(self) -> Services:
         from yarnsubmit.yarnfile.services import Services
 
-        return Services(self._hadoop, self.context.clock, self.context.observer)
+        return Services(self._hadoop, self.context.clock, self.context.observer, self.context.options)
 
     def plan_yarnfile(
         self, document: Document, run_id: str | None, queue: str | None, report: Report

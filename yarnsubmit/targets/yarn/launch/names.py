@@ -15,14 +15,15 @@ def app_ids(rm: ResourceManager, name: str) -> list[str]:
     return sorted((str(app.get("id")) for app in rm.apps(name=name)), key=submission_order)
 
 
-def require_available(rm: ResourceManager, name: str, previous: Run | None) -> NativeName:
+def require_available(rm: ResourceManager, name: str, previous: Run | None, options: str) -> NativeName:
     """The name must be free, or else belong to the previous attempt, which the new one replaces."""
     is_taken = _service_exists(rm, name)
     earlier_ids = app_ids(rm, name)
     replaced = previous if previous and previous.attempt.native_name == name else None
     if is_taken and not (replaced and _is_latest(replaced, earlier_ids)):
         raise ConflictError(
-            f"YARN has a service named {name} that is not this run's", hint=f"`yarnsubmit delete {name}` frees the name"
+            f"YARN has a service named {name} that is not this run's",
+            hint=f"`yarnsubmit delete {name}{options}` frees the name",
         )
     if replaced:  # YARN may have forgotten its application
         earlier_ids.insert(0, replaced.native_id or name)

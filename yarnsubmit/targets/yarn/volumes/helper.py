@@ -185,7 +185,9 @@ class HelperJob:
                 rm.delete_service(self.name)
             self.hdfs.delete(self._folder)
         except YarnsubmitError as error:
-            self.context.observer.warn(f"the helper job {self.name} could not be removed ({error}); `prune` will do it")
+            self.context.observer.warn(
+                f"the helper job {self.name} could not be removed ({error}); a later `prune` removes it"
+            )
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
