@@ -26,6 +26,9 @@ ENDED_AFTER_EXIT = "over"  # only a sidecar was left
 
 MAX_ATTEMPT_NAME_LENGTH = MAX_NAME_LENGTH - len("-tensorboard-4095")  # a pod's host name is ATTEMPT-ROLE-INDEX
 
+PART_KEY = "part"  # the key under which a ConfigMap holds its part of an upload
+_PART_BYTES = 900 * 1024  # leaves room in a ConfigMap for what gzip adds to data that it cannot shrink
+
 
 def labels(run: str | None = None, kind: str | None = None) -> dict[str, str]:
     found = {"app.kubernetes.io/managed-by": "yarnsubmit", RUN: run, KIND: kind}
@@ -80,6 +83,11 @@ def claim_name(run: str, mount: Mount) -> str | None:
 
 def tensorboard_service(attempt: str) -> str:
     return f"{attempt}--tensorboard"
+
+
+def part_names(prefix: str, size: int) -> list[str]:
+    """The names of the parts into which an upload of this size is split, so that each fits into a ConfigMap."""
+    return [f"{prefix}.{number}" for number in range(size // _PART_BYTES + 1)]
 
 
 def short_hash(text: str) -> str:

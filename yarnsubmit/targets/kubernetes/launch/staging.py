@@ -133,7 +133,7 @@ class Uploader:
         length = len(data) // count + 1
         parts = (base64.b64encode(data[n * length : (n + 1) * length]).decode() for n in range(count))
         config_map = {"apiVersion": "v1", "kind": "ConfigMap", "immutable": True}
-        return [config_map | {"binaryData": {"part": part}} for part in parts]
+        return [config_map | {"binaryData": {names.PART_KEY: part}} for part in parts]
 
     def _read(self, upload: Upload) -> Iterable[bytes]:
         return self.packager.opener(upload, self.observer)()
@@ -157,7 +157,7 @@ def read_upload(api: Api, plan: Plan, upload: Upload, observer: Observer) -> Ite
     for name in uploads.config_maps(upload):
         if (found := api.get("configmaps", name)) is None:
             raise NotFoundError(f"there is no ConfigMap {name}")
-        yield base64.b64decode(found.get("binaryData", {}).get("part") or "")
+        yield base64.b64decode(found.get("binaryData", {}).get(names.PART_KEY) or "")
 
 
 def _helper(api: Api, step: Step, claims: list[str], observer: Observer) -> AbstractContextManager[HelperPod]:

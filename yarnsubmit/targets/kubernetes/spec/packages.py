@@ -12,14 +12,13 @@ from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Step, Upload
 from yarnsubmit.targets.kubernetes import names
 
-MAX_BYTES_IN_CONFIG_MAPS = 8 * 2**20
-_PART_BYTES = 900 * 1024
+_MAX_SMALL_ARCHIVE_BYTES = 8 * 2**20
 _SHARED = "yarnsubmit-packages"
 _RUN_RELAY = "import sys; sys.path.insert(0, sys.argv.pop(1)); from yarnsubmit_agent.package_relay import main; main()"
 
 
 def is_large(archive: Upload) -> bool:
-    return archive.size > MAX_BYTES_IN_CONFIG_MAPS
+    return archive.size > _MAX_SMALL_ARCHIVE_BYTES
 
 
 def large_archives(step: Step) -> list[Upload]:
@@ -45,12 +44,7 @@ def _hash(step: Step, *content: str | None) -> str:
 def config_maps(archive: Upload) -> list[str]:
     """Their contents, joined in this order, are the archive."""
     content = names.short_hash(archive.digest) if archive.digest else "not-installed"
-    return [f"{_SHARED}.{content}.{number}" for number in range(archive.size // _PART_BYTES + 1)]
-
-
-def config_maps_volume(archive: Upload) -> Json:
-    sources = [{"configMap": {"name": name, "items": [{"key": "part", "path": name}]}} for name in config_maps(archive)]
-    return {"projected": {"sources": sources}}
+    return names.part_names(f"{_SHARED}.{content}", archive.size)
 
 
 def download_command(python: str, agent: str, agent_settings: Json, archive: Upload, path: str) -> str:

@@ -64,6 +64,15 @@ def node_affinity(node: str) -> Json:
     return {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}}
 
 
+def parts_volume(config_maps: Mapping[str, str]) -> Json:
+    """Return a volume with one file for each part of an upload. `config_maps` maps each file to its ConfigMap."""
+    sources = [
+        {"configMap": {"name": name, "items": [{"key": names.PART_KEY, "path": file}]}}
+        for file, name in config_maps.items()
+    ]
+    return {"projected": {"sources": sources}}
+
+
 def volumes(run: str, mounts: Sequence[Mount]) -> tuple[list[Json], list[Json]]:
     """Return the pod's `volumes` and its container's `volumeMounts`."""
     by_source: dict[str, Json] = {}  # a pod that lists one claim twice never starts

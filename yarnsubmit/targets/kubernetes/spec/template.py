@@ -100,7 +100,7 @@ class Template:
                 continue
             parts = " ".join(f"{_UPLOADS_FOLDER}/{file}" for file in uploads.files(item.upload))
             if item.unpack:
-                lines.append(f"mkdir {item.name}; {_unpack_command(parts, item.name, item.upload.suffix)}")
+                lines.append(_unpack_command(parts, item.name, item.upload.suffix))
             elif uploads.claim:
                 lines.append(f"ln -s {parts} {item.name}")
             else:
@@ -110,18 +110,16 @@ class Template:
         return ["set -e", *lines] if lines else []
 
     def _package_commands(self, archive: Upload, folder: str) -> list[str]:
-        def unpack(parts: str) -> str:
-            return f"mkdir {folder}; {_unpack_command(parts, folder, archive.suffix)}"
-
         if not packages.is_large(archive):
-            return [unpack(" ".join(f"{_PACKAGES_FOLDER}/{name}" for name in packages.config_maps(archive)))]
+            parts = " ".join(f"{_PACKAGES_FOLDER}/{name}" for name in packages.config_maps(archive))
+            return [_unpack_command(parts, folder, archive.suffix)]
         if self._mounts_large_packages:
-            return [unpack(f"{PACKAGES_CLAIM_FOLDER}/{archive.stored_name}")]
+            return [_unpack_command(f"{PACKAGES_CLAIM_FOLDER}/{archive.stored_name}", folder, archive.suffix)]
         assert self.role.python and self.agent_settings
         python, agent, copy = self.role.python.path, f"{AGENT_FOLDER}/{AGENT}", folder + archive.suffix
         return [
             packages.download_command(python, agent, self.agent_settings, archive, copy),
-            unpack(copy),
+            _unpack_command(copy, folder, archive.suffix),
             f"rm {copy}",
         ]
 
@@ -179,7 +177,8 @@ class Template:
         if uploads := without_packages(role.uploads):
             add("uploads", _UPLOADS_FOLDER, Uploads(self.plan).volume(uploads))
         if role.package_archive and not packages.is_large(role.package_archive):
-            add("packages", _PACKAGES_FOLDER, packages.config_maps_volume(role.package_archive))
+            config_maps = packages.config_maps(role.package_archive)
+            add("packages", _PACKAGES_FOLDER, pods.parts_volume({name: name for name in config_maps}))
         if (claim := packages.run_claim(self.plan.name, self.step)) and self._mounts_large_packages:
             source = {"persistentVolumeClaim": {"claimName": claim, "readOnly": True}}
             add("large-packages", PACKAGES_CLAIM_FOLDER, source)
@@ -208,7 +207,8 @@ def _secrets_volume(role: Role) -> Json:
 
 
 def _unpack_command(parts: str, folder: str, suffix: str) -> str:
+    """Return the shell line that joins the parts of an archive, and unpacks it into a new folder."""
     if suffix == ".zip":
-        return f"cat {parts} > {folder}.zip; unzip -q {folder}.zip -d {folder}; rm {folder}.zip"
+        return f"mkdir {folder}; cat {parts} > {folder}.zip; unzip -q {folder}.zip -d {folder}; rm {folder}.zip"
     flags = "-xof" if suffix == ".tar" else "-xzof"
-    return f"cat {parts} | tar {flags} - -C {folder}"
+    return f"mkdir {folder}; cat {parts} | tar {flags} - -C {folder}"

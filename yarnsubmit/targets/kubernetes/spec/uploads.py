@@ -8,9 +8,9 @@ from yarnsubmit.model.base import Json
 from yarnsubmit.model.plan import Plan, Upload
 from yarnsubmit.targets.kubernetes import names
 from yarnsubmit.targets.kubernetes.spec.packages import run_claim
+from yarnsubmit.targets.kubernetes.spec.pods import parts_volume
 
 MAX_BYTES_IN_CONFIG_MAPS = 8 * 2**20  # for one run, before compression. The limit is low because they are kept in etcd.
-_PART_BYTES = 900 * 1024  # leaves room in a ConfigMap for what gzip adds to data that it cannot shrink
 _SHARED = "yarnsubmit--uploads"  # no run's name has two hyphens in a row
 
 
@@ -62,11 +62,7 @@ class Uploads:
     def volume(self, uploads: list[Upload]) -> Json:
         if self.claim:
             return {"persistentVolumeClaim": {"claimName": self.claim, "readOnly": True}}
-        parts = dict.fromkeys(part for upload in uploads for part in _parts(upload))
-        sources = [
-            {"configMap": {"name": self._config_map(part), "items": [{"key": "part", "path": part}]}} for part in parts
-        ]
-        return {"projected": {"sources": sources}}
+        return parts_volume({part: self._config_map(part) for upload in uploads for part in _parts(upload)})
 
     def _config_map(self, part: str) -> str:
         return f"{self._prefix}.{part}"
@@ -80,4 +76,4 @@ def without_packages(uploads: list[Upload]) -> list[Upload]:
 def _parts(upload: Upload) -> list[str]:
     """The number of parts follows from the size before compression, so that it is known without packing anything."""
     content = names.short_hash(upload.stored_name) if upload.digest else "git-commit"
-    return [f"{content}.{number}" for number in range(upload.size // _PART_BYTES + 1)]
+    return names.part_names(content, upload.size)
