@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from yarnsubmit.errors import ConflictError, RefusedError, UsageError
 from yarnsubmit.model.base import Json
+from yarnsubmit.model.record import Run, record_key
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.model.status import timestamp
 from yarnsubmit.model.units import format_size
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from yarnsubmit.context import Context
     from yarnsubmit.model.plan import Mount, Plan, Step
     from yarnsubmit.model.profile import Profile
-    from yarnsubmit.model.record import Run
     from yarnsubmit.records.runs import Records
 
 
@@ -121,7 +121,7 @@ class FolderVolumes(Volumes):
         This is called once for each attempt. The call for the last attempt removes the volumes of all of them,
         because a rerun may have had different volumes.
         """
-        if f"{run.attempt.number + 1}.attempt.json" in run.keys:
+        if record_key(run.attempt.number + 1, "attempt") in run.keys:
             return
         planned = {mount for attempt in self._records.attempts(run) for mount in own_mounts(attempt.plan)}
         mounts = [mount for mount in planned if self._notes.has(f"{run.name}/{mount.name}")]

@@ -12,6 +12,8 @@ from yarnsubmit.clients.hadoop.containers import Container, ExitStatus, without_
 from yarnsubmit.clients.hadoop.reply import rows
 from yarnsubmit.model.base import Json
 
+FINAL_STATES = ("FINISHED", "FAILED", "KILLED")
+
 _FAILED_CONTAINER = re.compile(r"\[COMPINSTANCE (\S+) ?: (container_\w+)\]: (.*)", re.DOTALL)
 _INVALID_REQUEST = re.compile(r"Invalid (label )?resource request|Resource request is invalid")
 _MASTER_GAVE_UP = 255  # the master's exit code when it ends the service because a container has failed
@@ -62,7 +64,7 @@ class Application(NamedTuple):
 
     @property
     def ended(self) -> bool:
-        return self.state in ("FINISHED", "FAILED", "KILLED")
+        return self.state in FINAL_STATES
 
     @property
     def message(self) -> str:

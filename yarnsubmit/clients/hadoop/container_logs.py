@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar
 
+from yarnsubmit.clients.hadoop.application import FINAL_STATES
 from yarnsubmit.clients.hadoop.containers import ContainerRef, master_among
 from yarnsubmit.clients.hadoop.log_archives import UnsupportedLog
 from yarnsubmit.clients.hadoop.log_frames import BrokenLog
@@ -29,7 +30,6 @@ T = TypeVar("T")
 _MAX_BACKOFF_SECONDS = 60.0
 # A source that fails is skipped for ten times as long as it took, so it costs about a tenth of a follower's time.
 _BACKOFF_FACTOR = 10
-_FINAL_STATES = ("FINISHED", "FAILED", "KILLED")
 _AGGREGATION_PENDING = ("NOT_START", "RUNNING", "RUNNING_WITH_FAILURE")
 
 
@@ -224,4 +224,4 @@ def _logs_are_final(app: Json | None) -> bool:
     """Has the application ended, with no logs left to aggregate?"""
     if app is None:
         return True
-    return app.get("state") in _FINAL_STATES and app.get("logAggregationStatus") not in _AGGREGATION_PENDING
+    return app.get("state") in FINAL_STATES and app.get("logAggregationStatus") not in _AGGREGATION_PENDING

@@ -40,6 +40,10 @@ class Site:
     node_expiry: float = 600.0
     log_roots: tuple[str, ...] = ("/tmp/logs",)
 
+    @property
+    def webhdfs_for_containers(self) -> tuple[str, ...]:
+        return self.container_webhdfs or self.webhdfs
+
 
 def short_name(principal: str) -> str:
     """Hadoop's default rule: `etl/host@REALM` is `etl`."""

@@ -169,7 +169,7 @@ class Doctor:
             if self.plan and self.plan.needs_agent:
                 raise
             raise CheckWarning(error.message, hint=error.hint) from None
-        return ", ".join(self._hadoop.site.container_webhdfs or self._hadoop.site.webhdfs) or "no address is known"
+        return ", ".join(self._hadoop.site.webhdfs_for_containers) or "no address is known"
 
     def _launch_folder(self, manager: str) -> str:
         """From Hadoop 3.3 on, the master makes a folder on HDFS for each container, below its own hadoop.tmp.dir."""

@@ -87,13 +87,9 @@ class HdfsPaths:
             hint="use a folder that it links to, or have a link added to its mount table",
         )
 
-    @property
-    def container_webhdfs(self) -> tuple[str, ...]:
-        return self.site.container_webhdfs or self.site.webhdfs
-
     def store_settings(self, path: str, certificates_file: str, keytab: str | None = None) -> dict[str, Any]:
         """How a program in a container reaches this folder on HDFS."""
-        store: dict[str, Any] = {"webhdfs": self.container_webhdfs, "path": path}
+        store: dict[str, Any] = {"webhdfs": self.site.webhdfs_for_containers, "path": path}
         if not self.secure:
             store["user"] = self.user
         elif keytab and keytab.startswith("file:"):
@@ -105,7 +101,7 @@ class HdfsPaths:
     @cached_property
     def certificates(self) -> tuple[str, bytes] | None:
         """The stored name and the content of the CA bundle, if the agent needs it to reach the record."""
-        if not (self.site.ca_bundle and any(url.startswith("https:") for url in self.container_webhdfs)):
+        if not (self.site.ca_bundle and any(url.startswith("https:") for url in self.site.webhdfs_for_containers)):
             return None
         bundle = Path(self.site.ca_bundle)
         try:

@@ -23,8 +23,7 @@ def trial_checks(run: Run, seen: Observation, watch: Watch) -> Iterator[Check]:
 
 
 def _hdfs(run: Run, seen: Observation, watch: Watch) -> str:
-    site = watch.hadoop.site
-    addresses = ", ".join(site.container_webhdfs or site.webhdfs)
+    addresses = ", ".join(watch.hadoop.site.webhdfs_for_containers)
     if seen.state == "succeeded" or run.has("lead"):
         return f"a container wrote a file through {addresses}"
     # The agent exits with 1 if it cannot write. Any other end says nothing about HDFS.

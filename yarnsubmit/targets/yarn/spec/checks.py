@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-from yarnsubmit.loading.report import Report, dotted
+from yarnsubmit.loading.report import Report
 from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model.plan import Plan, Role, Step
 from yarnsubmit.model.scalars import quoted
+from yarnsubmit.targets.checks import check_lengths
 from yarnsubmit.targets.yarn.paths import HdfsPaths
 from yarnsubmit.targets.yarn.spec.override_checks import check_overrides
 from yarnsubmit.targets.yarn.spec.rendering import Rendering
 from yarnsubmit.yarnfile import encoding
 
 _USE_COMMAND = "give the program as `command`, in an image whose ENTRYPOINT passes commands through"
-_MAX_STRING = 120_000  # Linux takes 128 KiB for one argument or variable
 _RESERVED_VARIABLES = {encoding.ENTRYPOINT_MODE, "YARN_CONTAINER_RUNTIME_TYPE", "YARN_CONTAINER_RUNTIME_DOCKER_IMAGE"}
 
 
@@ -22,6 +22,7 @@ def check_step(plan: Plan, step: Step, paths: HdfsPaths, report: Report) -> None
     for role in step.roles:
         here = report.inside("roles", role.name)
         _check_resources(role, here)
+        check_lengths(role, {("command",): role.script or " ".join(role.argv or role.args)}, here)
         _check_docker(step, role, here)
         if role.uses_entrypoint and role.image:
             _check_entrypoint(role, plan.run_id, here)
@@ -40,11 +41,6 @@ def _check_resources(role: Role, report: Report) -> None:
     if role.request.shm:
         size = "half of the node's memory" if role.image else "the node's own"
         report.warning(("resources", "shm"), f"YARN cannot size /dev/shm: it will be {size}", "shm-not-sized")
-    texts: dict[Keys, str] = {("env", name): value for name, value in role.env.items()}
-    texts[("command",)] = role.script or " ".join(role.argv or role.args)
-    for keys, text in texts.items():
-        if len(text.encode()) > _MAX_STRING:
-            report.error(keys, f"{dotted(keys)} is over {_MAX_STRING} bytes long; send it in `files`", "limit")
 
 
 def _check_docker(step: Step, role: Role, report: Report) -> None:

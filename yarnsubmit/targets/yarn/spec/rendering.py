@@ -46,11 +46,10 @@ class Rendering:
     paths: HdfsPaths
     number: int  # of the attempt
     name: str
-    docker_client_config: str | None
 
     @classmethod
     def of(cls, plan: Plan, step: Step, paths: HdfsPaths, number: int = 1, name: str | None = None) -> Rendering:
-        return cls(plan, step, paths, number, name or paths.service_name(plan, number), step.docker_client_config)
+        return cls(plan, step, paths, number, name or paths.service_name(plan, number))
 
     def document(self) -> dict[str, Any]:
         return merged(self.service().to_document(), self.step.overrides)
@@ -65,7 +64,7 @@ class Rendering:
             queue=step.queue,
             lifetime=step.cluster_timeout,
             kerberos_principal=principal,
-            docker_client_config=self.docker_client_config if any(role.image for role in step.roles) else None,
+            docker_client_config=step.docker_client_config if any(role.image for role in step.roles) else None,
             configuration=Configuration(properties=self._failure_properties()),
             quicklinks=self._quicklinks(),
             components=[self._component(role) for role in step.roles],

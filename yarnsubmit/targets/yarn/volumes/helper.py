@@ -198,7 +198,7 @@ class HelperJob:
     def _posting(self) -> Posting:
         run, records = self._run, TransientRecords()
         records.claim(run)
-        rendering = Rendering(run.plan, run.step, self.paths, 1, self.name, self.profile.docker_client_config)
+        rendering = Rendering(run.plan, run.step, self.paths, 1, self.name)
         return Posting(run, self.hadoop.rm, records.store, self.context.clock, rendering.document)
 
     @cached_property
@@ -223,6 +223,7 @@ class HelperJob:
             principal=login.principal if login else None,
             keytab=login.keytab if login else None,
             timeout=_LIFETIME,
+            docker_client_config=self.profile.docker_client_config,
         )
 
     def _role(self) -> Role:
