@@ -154,14 +154,14 @@ class LocalTarget(Target, SupportsArtifacts, SupportsReadingUploads, SupportsVol
 
     def remove(self, run: Run) -> None:
         """An attempt's files are in its record's folder, which can be removed once the supervisor has exited."""
+        from yarnsubmit.targets.artifacts import unfinished_copy
+
         clock = self.context.clock
         deadline = clock.monotonic() + _SUPERVISOR_EXIT_TIMEOUT
         while self._paths(run).supervisor_is_alive() and clock.monotonic() < deadline:
             clock.sleep(0.05)
         self.volumes.remove_for(run)
         for destination in run.step.destinations:
-            from yarnsubmit.targets.artifacts import unfinished_copy
-
             with suppress(OSError):
                 remove_tree(Path(unfinished_copy(run, destination)))
 

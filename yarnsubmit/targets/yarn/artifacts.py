@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from contextlib import closing
-from pathlib import PurePosixPath
 
 from yarnsubmit.agent.artifacts.publish import MARKER, MAX_MARKER_BYTES
 from yarnsubmit.agent.artifacts.storage import Missing, Storage
 from yarnsubmit.clients.hadoop.webhdfs import WebHdfs
-from yarnsubmit.errors import NotFoundError, RefusedError
+from yarnsubmit.errors import NotFoundError
 from yarnsubmit.model.plan import Destination
 from yarnsubmit.model.web_addresses import hdfs_path
-from yarnsubmit.targets.yarn.paths import FOLDER
 
 
 class HdfsSaves(Storage):
@@ -32,12 +30,6 @@ class HdfsSaves(Storage):
                         return
         except NotFoundError as error:
             raise Missing(error.message) from None
-
-
-def check_destination(destination: Destination, home: str) -> None:
-    path, ours = PurePosixPath(hdfs_path(destination.location)), PurePosixPath(home, FOLDER)
-    if path.is_relative_to(ours) or ours.is_relative_to(path):
-        raise RefusedError(f"cannot publish to {destination.name}: runs are kept in {ours}", hint="use another folder")
 
 
 def marker_on_hdfs(hdfs: WebHdfs, destination: Destination) -> bytes | None:

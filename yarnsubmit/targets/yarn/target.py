@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from yarnsubmit.model.base import Json
     from yarnsubmit.model.plan import Destination, Plan, Step, Upload, YarnfilePlan
     from yarnsubmit.planning.packager import Packager
+    from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
     from yarnsubmit.targets.yarn.launch.posting import Posting
     from yarnsubmit.targets.yarn.launch.uploads import Uploads
     from yarnsubmit.targets.yarn.status.monitor import Monitor
@@ -94,10 +95,7 @@ class YarnTarget(
         return Records(HdfsStore(self._hadoop.hdfs), self.context.options) if self._hadoop.hdfs else TransientRecords()
 
     def find_hdfs_folders(self, plan: Plan) -> Plan:
-        from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
-
-        hdfs = self._hadoop.hdfs
-        return HdfsFolders(hdfs, self._site, self.context.observer).find(plan) if hdfs else plan
+        return self._hdfs_folders.find(plan) if self._hdfs_folders else plan
 
     def admit(self, plan: Plan) -> None:
         from yarnsubmit.targets.yarn.launch import admission
@@ -106,10 +104,12 @@ class YarnTarget(
             admission.check_runs_without_hdfs(plan, self._site)
             warning = "there is no `webhdfs`, so this run has no record and YARN may forget its outcome"
             self.context.observer.warn_once("record", warning)
-        self._check_secrets_are_here(plan)
+        if self._hdfs_folders:
+            self._hdfs_folders.check_secrets(plan)
         admission.admit(plan, self._hadoop, lambda: self._paths, self.context.observer)
         self._require_created_volumes(plan)
-        self._check_hdfs_destinations(plan)
+        if self._hdfs_folders:
+            self._hdfs_folders.check_destinations(plan, self._paths.home)
 
     def stage(self, plan: Plan, packager: Packager, *, keep: bool = False) -> None:
         from yarnsubmit.targets.yarn.launch.admission import check_runs_without_hdfs
@@ -171,14 +171,13 @@ class YarnTarget(
             self._hadoop.rm.kill(run.native_id, f"The job has {run.outcome.state}")
 
     def remove(self, run: Run) -> None:
+        from yarnsubmit.targets.artifacts import unfinished_copy
         from yarnsubmit.targets.yarn.launch.names import free_name
 
         free_name(self._hadoop.rm, run)
         if own_mounts(run.plan) or run.attempt.first > 1:
             self.volumes.remove_for(run)
         for destination in run.step.destinations:
-            from yarnsubmit.targets.artifacts import unfinished_copy
-
             if self._hadoop.hdfs and not destination.volume:
                 with suppress(CredentialsError, RefusedError):  # then the agent could not write there either
                     self._hadoop.hdfs.delete(unfinished_copy(run, destination))
@@ -211,22 +210,6 @@ class YarnTarget(
         if destination.volume:
             return marker_on_volume(self.volumes, step, destination)
         return marker_on_hdfs(self._hadoop.hdfs, destination)
-
-    def _check_secrets_are_here(self, plan: Plan) -> None:
-        from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
-
-        if self._hadoop.hdfs and self._site.home_fs:
-            for source in {source for _, role in plan.roles() for source in role.secrets.values()}:
-                HdfsFolders(self._hadoop.hdfs, self._site, self.context.observer).require_this_cluster(source)
-
-    def _check_hdfs_destinations(self, plan: Plan) -> None:
-        for destination in (each for step in plan.steps for each in step.destinations if not each.volume):
-            from yarnsubmit.targets.yarn.artifacts import check_destination
-            from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
-
-            assert self._hadoop.hdfs
-            HdfsFolders(self._hadoop.hdfs, self._site, self.context.observer).require_this_cluster(destination.location)
-            check_destination(destination, self._paths.home)
 
     # Services.
 
@@ -309,6 +292,12 @@ class YarnTarget(
 
     def _offline_paths(self, step: Step) -> HdfsPaths:
         return self._known_paths or HdfsPaths.guessed(self._site, has_principal=bool(step.principal))
+
+    @cached_property
+    def _hdfs_folders(self) -> HdfsFolders | None:
+        from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
+
+        return HdfsFolders(self._hadoop.hdfs, self._site, self.context.observer) if self._hadoop.hdfs else None
 
     @cached_property
     def _uploads(self) -> Uploads | None:

@@ -1,16 +1,18 @@
-"""Finds the folders on HDFS that a plan takes as `files` or as volumes, before anything is started."""
+"""Checks the HDFS paths that a plan names, and finds out which are folders, before anything is started."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from yarnsubmit.clients.hadoop.mount_table import split_url
 from yarnsubmit.clients.hadoop.urls import origin_of, same_host
 from yarnsubmit.errors import RefusedError
 from yarnsubmit.model.web_addresses import hdfs_path
+from yarnsubmit.targets.yarn.paths import FOLDER
 
 if TYPE_CHECKING:
     from yarnsubmit.clients.hadoop.site import Site
@@ -36,7 +38,7 @@ class HdfsFolders:
                     return file  # YARN can fetch it through the view, and checks that it exists
                 file = file.model_copy(update={"source": behind_view})
             if self.site.home_fs:
-                self.require_this_cluster(file.source)
+                self._require_this_cluster(file.source)
             if not file.is_hdfs_folder:
                 found = self.hdfs.stat(hdfs_path(file.source))
                 if found is None:
@@ -57,9 +59,26 @@ class HdfsFolders:
             self.require(url, volume=name)
         return plan.with_steps(step.with_roles(map(with_marks, step.roles)) for step in plan.steps)
 
+    def check_secrets(self, plan: Plan) -> None:
+        if self.site.home_fs:
+            for source in {source for _, role in plan.roles() for source in role.secrets.values()}:
+                self._require_this_cluster(source)
+
+    def check_destinations(self, plan: Plan, home: str) -> None:
+        """A folder to publish to must be on this cluster, and apart from the folder that holds the run records."""
+        ours = PurePosixPath(home, FOLDER)
+        on_hdfs = [destination for step in plan.steps for destination in step.destinations if not destination.volume]
+        for destination in on_hdfs:
+            self._require_this_cluster(destination.location)
+            path = PurePosixPath(hdfs_path(destination.location))
+            if path.is_relative_to(ours) or ours.is_relative_to(path):
+                raise RefusedError(
+                    f"cannot publish to {destination.name}: runs are kept in {ours}", hint="use another folder"
+                )
+
     def require(self, url: str, volume: str | None = None) -> str:
         """Return the path of the folder. Raises an error unless this cluster has it, and we may read it."""
-        self.require_this_cluster(url)
+        self._require_this_cluster(url)
         path = hdfs_path(url)
         found = self.hdfs.stat(path)
         if found is None or found.get("type") != "DIRECTORY":
@@ -70,7 +89,7 @@ class HdfsFolders:
         self.hdfs.require_listable(path)
         return path
 
-    def require_this_cluster(self, url: str) -> None:
+    def _require_this_cluster(self, url: str) -> None:
         """WebHDFS ignores the URL's host, so it would give us this cluster's folder of the same path."""
         if self._is_on_this_cluster(url):
             return
