@@ -19,8 +19,9 @@ from yarnsubmit.runner.remove import delete
 from yarnsubmit.runner.state import RunState
 from yarnsubmit.runner.submit import SubmitOptions, submit_plan
 from yarnsubmit.runner.wait import Waiter
+from yarnsubmit.targets.abilities import SupportsDoctor
 from yarnsubmit.targets.base import Target
-from yarnsubmit.targets.doctor import Check, CheckWarning, ExaminesTrial, check, failure
+from yarnsubmit.targets.doctor import Check, CheckWarning, check, failure
 
 _MARK = "the trial job has run"
 _PROBE = f"""\
@@ -87,7 +88,7 @@ def _findings(target: Target, state: RunState) -> Iterator[Check]:
         yield Check("peers", "ok", _peers(state))
         yield check("gpus in containers", partial(_gpus, state))
         yield check("logs", partial(_logs, target, state))
-    if isinstance(target, ExaminesTrial):
+    if isinstance(target, SupportsDoctor):
         yield from target.after_trial(state.run, state.seen)
 
 

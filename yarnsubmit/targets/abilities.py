@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from yarnsubmit.loading.report import Report
     from yarnsubmit.model.plan import Destination, Plan, Step, Upload, YarnfilePlan
     from yarnsubmit.model.record import Run, UnrecordedRun
-    from yarnsubmit.model.status import Status
+    from yarnsubmit.model.status import Observation, Status
     from yarnsubmit.targets.doctor import Check
     from yarnsubmit.volumes.base import Volumes
     from yarnsubmit.yarnfile.services import Services
@@ -131,6 +131,10 @@ class SupportsDoctor(ABC):
     @abstractmethod
     def doctor(self, plan: Plan | None) -> Iterable[Check]:
         """Check that the cluster can be used, and for this plan if one is given. It starts no job."""
+
+    def after_trial(self, run: Run, seen: Observation) -> Iterable[Check]:
+        """Check what only this target can learn from the trial job of `doctor --run`."""
+        return ()
 
 
 def with_hdfs_folders(target: Target, plan: Plan) -> Plan:

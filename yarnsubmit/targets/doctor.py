@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from yarnsubmit.errors import YarnsubmitError
-from yarnsubmit.model.record import Run
-from yarnsubmit.model.status import Observation
 
 
 @dataclass(frozen=True)
@@ -19,13 +16,6 @@ class Check:
     found: str
     hint: str | None = None
     exit_code: int = 0
-
-
-class ExaminesTrial(ABC):
-    """A target that learns more from the trial job of `doctor --run` than all targets do."""
-
-    @abstractmethod
-    def after_trial(self, run: Run, seen: Observation) -> Iterable[Check]: ...
 
 
 class CheckWarning(YarnsubmitError):

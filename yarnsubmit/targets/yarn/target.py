@@ -25,7 +25,6 @@ from yarnsubmit.targets.abilities import (
     SupportsVolumes,
 )
 from yarnsubmit.targets.base import NativeName, NotLaunched, Target
-from yarnsubmit.targets.doctor import Check, ExaminesTrial
 from yarnsubmit.targets.yarn.paths import HdfsPaths, scratch_layout
 from yarnsubmit.targets.yarn.profile import YarnProfile
 from yarnsubmit.volumes.layout import own_mounts
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
     from yarnsubmit.model.base import Json
     from yarnsubmit.model.plan import Destination, Plan, Step, Upload, YarnfilePlan
     from yarnsubmit.planning.packager import Packager
+    from yarnsubmit.targets.doctor import Check
     from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
     from yarnsubmit.targets.yarn.launch.posting import Posting
     from yarnsubmit.targets.yarn.launch.uploads import Uploads
@@ -50,7 +50,6 @@ if TYPE_CHECKING:
 
 class YarnTarget(
     Target,
-    ExaminesTrial,
     SupportsArtifacts,
     SupportsDoctor,
     SupportsHdfs,
