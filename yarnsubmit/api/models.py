@@ -51,7 +51,7 @@ class _Constructed(StrictModel):  # noqa: PLW1641 (a model that holds mappings h
         self.__setstate__(self.model_construct(**values).__getstate__())
 
     def _bind(self, data: dict[str, Any], report: Report) -> StrictModel | None:
-        warn_of_small_sizes(data, (), report)
+        warn_of_small_sizes(data, report)
         return bind(type(self), data, report, frozenset(_references(data, ())))
 
     def __eq__(self, other: object) -> bool:
@@ -127,7 +127,7 @@ class Job(_Constructed, written.Job):
 def _bind_under(key: str, data: dict[str, Any], report: Report) -> StrictModel | None:
     """Check a model as a part of a job, so that a message names `resources.memory`, as it does for a file."""
     stage = {key: data}
-    warn_of_small_sizes(stage, (), report)
+    warn_of_small_sizes(stage, report)
     return getattr(bind(written.Stage, stage, report, frozenset(_references(stage, ()))), key, None)
 
 

@@ -55,7 +55,7 @@ def bind_job(
 
         rebase_paths(data, document.other_folders)
 
-    warn_of_small_sizes(data, (), report)
+    warn_of_small_sizes(data, report)
     warn_of_nulls(data, (), report)
     job = bind(Job, data, report, frozenset(unresolved))
     is_complete = not report.failed and not unresolved

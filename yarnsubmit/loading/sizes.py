@@ -9,12 +9,18 @@ from typing import Any
 
 from yarnsubmit.loading.report import Report
 from yarnsubmit.loading.tree import Keys
-from yarnsubmit.loading.unchecked import mapping
+from yarnsubmit.loading.unchecked import mapping, tasks_in
 
 _MAX_LIKELY_GIB = 128
 
 
-def warn_of_small_sizes(level: Any, keys: Keys, report: Report) -> None:
+def warn_of_small_sizes(job: dict[str, Any], report: Report) -> None:
+    for keys, task in tasks_in(job):
+        _check_level(task, keys, report)
+        _check_level(mapping(task, "tensorboard"), (*keys, "tensorboard"), report)
+
+
+def _check_level(level: dict[str, Any], keys: Keys, report: Report) -> None:
     """`level` is the data of the job, a step, a role or TensorBoard, and `keys` lead to it."""
     size_keys: list[tuple[str, ...]] = [("resources", "memory"), ("resources", "shm")]
     size_keys += [("volumes", name, "size") for name in mapping(level, "volumes")]
@@ -23,13 +29,6 @@ def warn_of_small_sizes(level: Any, keys: Keys, report: Report) -> None:
         if _is_small_bare_number(size):
             message = f"a bare number counts MiB; write {size}Gi, or {size}Mi if that is meant"
             report.warning((*keys, *outer, key), message, "bad-unit")
-    for name, role in mapping(level, "roles").items():
-        warn_of_small_sizes(role, (*keys, "roles", name), report)
-    if tensorboard := mapping(level, "tensorboard"):
-        warn_of_small_sizes(tensorboard, (*keys, "tensorboard"), report)
-    if isinstance(steps := mapping(level).get("steps"), list):
-        for number, step in enumerate(steps):
-            warn_of_small_sizes(step, (*keys, "steps", number), report)
 
 
 def _is_small_bare_number(size: object) -> bool:

@@ -200,11 +200,11 @@ class AggregatedLogs:
                 named = {str(row.get("pathSuffix")): row for row in listing if type(row.get("length")) is int}
                 names = [name for name in named if same_host(_host_of(name), host)] or list(named)
                 # A node that adds to an IndexedFile keeps a file NAME-checksum beside it until it has finished.
-                is_growing = tuple(name.removesuffix("-checksum") for name in named if name.endswith("-checksum"))
+                growing = tuple(name.removesuffix("-checksum") for name in named if name.endswith("-checksum"))
                 return [
                     NodeFile(f"{folder}/{name}", named[name]["length"], named[name].get("modificationTime", 0) / 1000)
                     for name in names
-                    if not (name.endswith(".tmp") or name.startswith(is_growing))
+                    if not (name.endswith(".tmp") or name.startswith(growing))
                 ]
         return []
 
@@ -218,11 +218,8 @@ class AggregatedLogs:
         bucket = app_id.rpartition("_")[2][-4:]
         for home in (posixpath.join(root, self._user()) for root in roots if root.startswith("/")):
             for layout in sorted(str(row.get("pathSuffix")) for row in self._hdfs.listdir(home) or []):
-                yield (
-                    f"{home}/{layout}/{bucket}/{app_id}"
-                    if layout.startswith("bucket-")
-                    else f"{home}/{layout}/{app_id}"
-                )
+                folder = f"{home}/{layout}/{bucket}" if layout.startswith("bucket-") else f"{home}/{layout}"
+                yield f"{folder}/{app_id}"
 
 
 def _host_of(file_name: str) -> str:

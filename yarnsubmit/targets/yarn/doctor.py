@@ -265,7 +265,7 @@ class Doctor:
             limit = int(queue.get("maxApplicationLifetime", -1))
             for name, timeout in timeouts:
                 is_ours = (name or "default") in (queue.get("queueName"), queue.get("queuePath"))
-                if is_ours and limit > 0 and limit < (timeout or math.inf):
+                if is_ours and 0 < limit < (timeout or math.inf):
                     raise CheckWarning(
                         f"the queue {queue.get('queueName')} ends each job after {format_duration(limit)}",
                         hint="use another queue for longer jobs",
@@ -299,12 +299,14 @@ class Doctor:
         if maximum := self._maximum.get(GPU):
             return f"{GPU}, at most {maximum} for one container"
         is_needed = self.plan and any(role.request.gpus for _, role in self.plan.roles())
-        error = RefusedError if is_needed else CheckWarning
+        error: type[YarnsubmitError]
         if GPU in self._maximum:
-            raise (UnreachableError if is_needed else CheckWarning)(
+            error = UnreachableError if is_needed else CheckWarning
+            raise error(
                 "no node that is up has one",
                 hint="wait for such a node, or ask an administrator to turn on the NodeManagers' GPU plugin",
             )
+        error = RefusedError if is_needed else CheckWarning
         raise error(
             "this cluster does not count them", hint=f"ask an administrator to add {GPU} to yarn.resource-types"
         )

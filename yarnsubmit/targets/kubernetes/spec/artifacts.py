@@ -32,11 +32,12 @@ def mailbox_folder(step: Step) -> str:
 
 
 def groups(step: Step) -> list[Group]:
-    """The lead's comes first."""
-    lead, *others = found = [Group(role, 0, role.replicas) for role in step.roles]
-    if (has_claim(step) or large_archives(step) or has_markers(step)) and lead.replicas > 1:
-        return [Group(lead.role, 0, 1), Group(lead.role, 1, lead.replicas - 1), *others]
-    return found
+    """Return one group for each Job. The lead's group comes first."""
+    first, *others = (Group(role, 0, role.replicas) for role in step.roles)
+    lead_has_own_mounts = has_claim(step) or large_archives(step) or has_markers(step)
+    if lead_has_own_mounts and first.replicas > 1:
+        return [Group(first.role, 0, 1), Group(first.role, 1, first.replicas - 1), *others]
+    return [first, *others]
 
 
 def other_runs_claim(step: Step) -> str | None:

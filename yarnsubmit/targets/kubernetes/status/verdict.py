@@ -57,7 +57,9 @@ class _Rules(ABC):
         seen = Observation(state="running" if self._has_started() else "pending", replicas=self.replicas)
         if timeout and snapshot.created is not None and snapshot.now - snapshot.created > timeout:
             return seen.with_fatal(Cause.TIMEOUT, outcome.timeout_reason(self.step))
-        for each in () if self.step.restarts else snapshot.gang:
+        if self.step.restarts:
+            return seen
+        for each in snapshot.gang:
             if each.job.get("spec", {}).get("suspend") and each.job.get("status", {}).get("startTime"):
                 why = f"the Job of {each.name} was suspended after it had started, and would run again from the start"
                 return seen.with_fatal(Cause.LOST, why)

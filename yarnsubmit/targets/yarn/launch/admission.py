@@ -93,8 +93,9 @@ def _check_can_be_watched(plan: YarnfilePlan, hadoop: Hadoop) -> None:
 
 def _warn_of_expiring_tokens(plan: Plan, hadoop: Hadoop, observer: Observer) -> None:
     lifetime = hadoop.site.token_lifetime
-    long = [step for step in plan.steps if (step.timeout or lifetime + 1) > lifetime]
-    if not (exposed := [step for step in long if step.needs_agent or not step.principal]) or not hadoop.secure():
+    long_steps = [step for step in plan.steps if not step.timeout or step.timeout > lifetime]
+    exposed = [step for step in long_steps if step.needs_agent or not step.principal]
+    if not exposed or not hadoop.secure():
         return
     if all(str(step.keytab).startswith("file:") for step in exposed):
         effect = "it can reach HDFS only if its containers have curl and can read the service's keytab"
@@ -188,7 +189,9 @@ def _check_remote_files(role: Role, hadoop: Hadoop) -> None:
     if hadoop.hdfs is None:
         return  # the ResourceManager checks that they exist
     sources = [upload.source for upload in role.uploads if upload.kind == "remote" and not upload.is_hdfs_folder]
-    for source in (each for each in sources if not each.startswith("viewfs:")):  # those are on another HDFS
+    for source in sources:
+        if source.startswith("viewfs:"):  # it is on another HDFS
+            continue
         if (hadoop.hdfs.stat(hdfs_path(source)) or {}).get("type") != "FILE":
             raise RefusedError(f"there is no file {source} on this cluster's HDFS", hint="check the path")
     for variable, source in role.secrets.items():
