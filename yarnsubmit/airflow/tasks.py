@@ -73,7 +73,7 @@ class TaskRuns:
         return self._handle(state.run.name)
 
     def stop(self) -> None:
-        """For when `start` has not returned yet, so that the run's name is not known."""
+        """Stop the task's live runs. This is used before `start` has returned, while the run's name is not known."""
         for run in self._list():
             if run.state in LIVE:
                 self._handle(run.name).stop(reason=STOP_REASON)

@@ -32,7 +32,7 @@ class JobFile:
 
 
 def document_and_settings(job: AnyJob, params: Mapping[str, object] | None = None) -> tuple[Document, dict[str, str]]:
-    """A model takes the same way as a file, so the two cannot be treated differently."""
+    """A model is written as text and then parsed like a file, so that both are treated alike."""
     settings = parameter_texts(params)
     if isinstance(job, str | os.PathLike):
         return read_document(Path(job)), settings

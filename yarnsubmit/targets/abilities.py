@@ -99,7 +99,7 @@ class SupportsArtifacts(ABC):
 
     @abstractmethod
     def read_marker(self, step: Step, destination: Destination) -> bytes | None:
-        """The content of that folder's `_SUCCESS`. It is empty without that file, and None without the folder."""
+        """Read the destination's `_SUCCESS`. Returns b"" if that file is missing, and None if the folder is."""
 
 
 class SupportsMailbox(ABC):

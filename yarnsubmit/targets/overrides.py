@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-# From a key, its list and the overriding list, to the list that results.
+# Takes a key, the list that the document has there, and the list from the overrides. Returns the merged list.
 ListMerger = Callable[[str, list[Any], list[Any]], list[Any]]
 
 
 def merge(document: dict[str, Any], changes: dict[str, Any], merge_lists: ListMerger) -> dict[str, Any]:
-    """Null removes a key."""
+    """Return the document with the changes merged into it, at any depth. A null removes a key."""
     result = dict(document)
     for key, value in changes.items():
         present = result.get(key)

@@ -45,7 +45,7 @@ def key_secret(attempt_label: str) -> str:
 
 
 def mailbox_prefix(attempt: str) -> str:
-    """All attempts of a run may keep their documents on one claim."""
+    """The start of the names of the agent's documents. It is needed because attempts may share one claim."""
     return f"{attempt}."
 
 
@@ -58,7 +58,7 @@ def job_name(attempt: str, role: str, first_index: int = 0) -> str:
 
 
 def artifacts_claim_name(run: str) -> str:
-    """A volume's name has no dot either, so this is not the name of one of the run's volumes."""
+    """This name has two dots, and those from `run_claim_name` have one, so they cannot be the same."""
     return f"{run}.saved.artifacts"
 
 

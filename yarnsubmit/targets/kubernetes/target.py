@@ -171,7 +171,7 @@ class KubernetesTarget(
         end_attempt(self.api, run)
 
     def remove(self, run: Run) -> None:
-        """Kubernetes deletes what the record owns, which leaves only the exceptions to us."""
+        """Kubernetes deletes what the record owns. This handles unowned uploads, and claims that other runs use."""
         from yarnsubmit.targets.kubernetes.launch.staging import remove_unowned
 
         if run.attempt.number == 1:

@@ -98,7 +98,7 @@ class Uploader:
             package_cache.ensure(self.api, "configmaps", name, archive, partial(document, number), keep=self.keep)
 
     def _stage_large_packages(self, name: str, step: Step) -> None:
-        """The run gets a copy of what is cached, since a ReadWriteOnce volume would hold all its users on one node."""
+        """Copy the cached archives to the run's own claim. Runs that shared a claim would all need the same node."""
         archives = packages.large_archives(step)
         if _is_complete(self._own_claim(name, step, sum(archive.size for archive in archives), DEFAULT_ACCESS)):
             return
@@ -178,7 +178,7 @@ def _is_complete(claim: Json | None) -> bool:
 
 
 def _path(claim: str, upload: Upload) -> str:
-    """In the helper pod."""
+    """The upload's path in the helper pod."""
     return f"/{claim}/{upload.stored_name}"
 
 

@@ -23,7 +23,7 @@ class Group:
 
 
 def has_claim(step: Step) -> bool:
-    """With `restarts`, the claim also keeps what a lead's replacement must know."""
+    """Whether the step needs the artifacts claim. With `restarts` it does, since the journal is kept there."""
     return step.has_artifact_storage or step.restarts is not None
 
 

@@ -28,12 +28,12 @@ def common_spec(pull_secrets: Sequence[str]) -> Json:
 
 
 def secured(spec: Json, restricted_user: int | str | None) -> Json:
-    """Add what the Pod Security level `restricted` asks for, if there is such a user. What is set already stays."""
+    """With a `restricted_user`, add what the Pod Security level `restricted` needs. Existing values are kept."""
     if restricted_user is None:
         return spec
     for_pod: Json = {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}}
     if isinstance(restricted_user, int):
-        # The group lets that user write to a new volume. The policy spares a large one a chown at each start.
+        # fsGroup lets that user write to a new volume. OnRootMismatch avoids a slow chown at each start.
         ids = dict.fromkeys(("runAsUser", "runAsGroup", "fsGroup"), restricted_user)
         for_pod |= ids | {"fsGroupChangePolicy": "OnRootMismatch"}
     for_container = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}

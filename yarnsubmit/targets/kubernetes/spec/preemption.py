@@ -24,7 +24,7 @@ def is_guarded(step: Step) -> bool:
 
 
 def has_markers(step: Step) -> bool:
-    """This is stored in the plan, since it changes which Jobs a step has."""
+    """Whether the lead leaves a marker on a claim. The plan stores this, since it changes which Jobs a step has."""
     return bool((step.target_settings or {}).get("start_markers"))
 
 

@@ -29,7 +29,8 @@ from yarnsubmit.targets.kubernetes.spec.template import (
 # A pod's deadline keeps its log, but counts only from the pod's start. A Job's deadline also covers the wait for a
 # node, but deletes the pods. So both are set, and the Job's comes this many seconds later.
 _JOB_DEADLINE_MARGIN = 40
-# A lead's replacement waits this long if it cannot tell that its predecessor has gone, as a pod's address goes with it.
+# A new lead waits this many seconds unless it knows that the old one has gone. It often cannot know, because a deleted
+# pod's address no longer answers.
 _STORE_LEASE = 60
 _ONE_NODE = "yarnsubmit/one-node"  # the label of the pods that must share a node
 

@@ -125,7 +125,7 @@ class Template:
 
     @property
     def _mounts_large_packages(self) -> bool:
-        """Without the agent there is nobody to download them from."""
+        """The lead mounts their claim, and the others download from its agent. Without an agent, all pods mount it."""
         return not self.agent_settings or "shared_packages" in self.agent_settings
 
     def _container(self) -> Json:

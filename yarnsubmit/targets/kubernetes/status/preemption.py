@@ -26,8 +26,8 @@ def first_pod(store: Store, run: Run) -> bytes | None:
 
 
 def with_preemption(seen: Observation, run: Run, lead: ReplicaPod, first: bytes | None) -> Observation:
-    """`first` is the record's document about the lead's first pod, if a client has seen that run."""
-    if run.step.restarts:  # it waits to go on, which must not count against `start_timeout`
+    """`first` is the record's document that names the lead's first pod, or None if no client saw that pod start."""
+    if run.step.restarts:  # the wait after a preemption must not count against `start_timeout`
         return seen.model_copy(update={"state": "running"}) if first and seen.state == "pending" else seen
     is_second = bool(first and lead.pod) and first != _document(lead)
     if seen.state == "succeeded":

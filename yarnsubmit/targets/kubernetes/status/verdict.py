@@ -80,7 +80,7 @@ class _Rules(ABC):
         return "unknown"
 
     def _may_have_answered_deletion(self, replica: ReplicaPod) -> bool:
-        """An ENTRYPOINT may exit with 0 on SIGTERM. The Job would know, and so would the time of the first deletion."""
+        """An ENTRYPOINT may exit with 0 on SIGTERM. Without its Job and its time of deletion, we cannot tell."""
         is_time_lost = bool(replica.pod) and replica.pod["metadata"].get("deletionGracePeriodSeconds") == 0
         is_entrypoint = any(role.uses_entrypoint for role in self.step.roles if role.name == replica.replica.role)
         return is_entrypoint and replica.exit_code == 0 and is_time_lost and not replica.job

@@ -91,9 +91,10 @@ class KubernetesVolumes(Volumes):
         return True
 
     def leave_to_other_runs(self, run: str) -> None:
-        """A claim stays while a pod names it, even an ended one. So the run's removal must not wait for such a claim.
+        """Detach from the record each of the run's claims that another run uses, so that removal does not wait for it.
 
-        The pods of a run that has resumed from this one are of that kind, and so are those of its TensorBoard.
+        Kubernetes keeps a claim for as long as any pod names it, even an ended one. Such a pod may belong to a run that
+        has resumed from this one, or to its TensorBoard.
         """
         for claim in self._api.items(_CLAIMS, labels=f"{names.RUN}={run}"):
             name = claim["metadata"]["name"]
@@ -171,7 +172,7 @@ class KubernetesVolumes(Volumes):
 
 
 def _image_with_python(step: Step) -> str | None:
-    """The agent needs Python too, but an `environment` may have brought that."""
+    """The lead's image, if it must have Python: the agent runs in it, and no `environment` provides Python."""
     lead = step.roles[0]
     return lead.image if step.needs_agent and not (lead.environment or lead.environment_folder) else None
 

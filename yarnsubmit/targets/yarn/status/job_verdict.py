@@ -31,7 +31,7 @@ class JobVerdict(Verdict):
         return None if self._lead_may_be_in_grace() else self._first_failure()
 
     def _lead_may_be_in_grace(self) -> bool:
-        """Once an attempt has an outcome, a client may kill what is left of it."""
+        """No failure is reported during `stop_grace`, because a client may kill an attempt that has an outcome."""
         lead = self._replicas[0]
         is_live = self.run.has("started") and not self.evidence.ended and lead.state == "running"
         return is_live and self.run.step.stop_grace is not None

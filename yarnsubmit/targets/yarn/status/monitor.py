@@ -108,7 +108,7 @@ class JobMonitor(Monitor):
         return ContainerLog(stream, self.watch.hadoop.logs, find)
 
     def _result_among_logs(self, run: Run) -> AgentResult | None:
-        """The lead leaves it there if it cannot write to HDFS."""
+        """The lead writes the result to a log file if it cannot write to HDFS."""
         from yarnsubmit.agent.result import LOG_FILE
 
         lead = self.watch.containers.get(run.step.replicas()[0].name)

@@ -1,4 +1,4 @@
-"""Finds the settings of a job that the scheduler has overruled. YARN does that without a word."""
+"""Finds the settings of a job that the scheduler has overruled. YARN does not report that it has."""
 
 from __future__ import annotations
 

@@ -106,7 +106,7 @@ class Verdict(ABC):
         return None
 
     def _was_cut_off_at_timeout(self) -> bool:
-        """All that is left of a forgotten timeout is a master's log with no verdict, aggregated after that time."""
+        """A forgotten application has timed out if its master's log has no verdict and was aggregated that late."""
         log, archived_at, timeout = self.evidence.log, self.evidence.archived_at, self.run.step.timeout
         if not (timeout and archived_at and log.has_text) or log.final:
             return False
@@ -215,7 +215,7 @@ class Verdict(ABC):
         )
 
     def _has_unnamed_containers(self, app: Application) -> bool:
-        """Without a principal or live logs, only their number is known."""
+        """Without a principal or live logs, we know how many containers run, but not which replicas they are."""
         return not self.evidence.containers and app.running_containers >= max(1, len(self._replicas))
 
     def _fatal(self, app: Application) -> str | None:
