@@ -28,6 +28,11 @@ _OUR_TRACEBACK = re.compile(
 )
 
 
+def require_mount_namespace():
+    if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode:
+        unavailable("a small file system can be mounted only as root")
+
+
 def tensorflow_path():
     folder = TENSORFLOW / "bin"
     if not (folder / "tensorboard").exists():
@@ -53,6 +58,11 @@ class Result:
 
 def replicas(status):
     return {replica["name"]: (replica["state"], replica["exit_code"]) for replica in status["replicas"]}
+
+
+def content_of(folder):
+    """Map the relative path of each file in the folder to its text."""
+    return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
 
 
 class Site:
@@ -127,6 +137,12 @@ class Site:
     def logs(self, *words):
         return self.run("logs", self.name, *words).expect(0).out
 
+    def fetch(self, *words, run=None):
+        """Fetch into a new folder, and return that folder. Returns None if there is nothing to fetch."""
+        folder = self.folder / f"fetched-{len(self.clients)}"
+        done = self.run("fetch", run or self.name, *words, "--to", folder)
+        return folder if done.expect(6 if done.code else 0).code == 0 else None
+
     def await_files(self, *names):
         wait_for(f"{names} in the shared folder", lambda: all((self.shared / name).exists() for name in names), 300)
 
@@ -178,6 +194,12 @@ class YarnSite(Site):
 
     def command(self, argv):
         return self.cluster.command(argv, self.folder)
+
+    def use_own_user(self):
+        """Run as a new user and return its name. A test of `prune` needs this, as that removes all old runs."""
+        self.cluster.make_home(self.name)
+        self.configure(user=self.name)
+        return self.name
 
     def secret(self, value):
         self.cluster.hdfs_put(path := f"/user/alice/secrets/{self.name}", value, mode=0o600)

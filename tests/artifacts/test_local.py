@@ -5,10 +5,9 @@ import subprocess
 
 import pytest
 
-from tests.artifacts.test_on_targets import fetched, tree
+from tests.artifacts.test_on_targets import fetched
 from tests.docs.test_pages import blocks, in_shell
-from tests.sites import UNTIL_GO, YARNSUBMIT
-from tests.testbed import unavailable
+from tests.sites import UNTIL_GO, YARNSUBMIT, content_of, require_mount_namespace
 from tests.testbed.system import wait_for
 
 
@@ -141,14 +140,14 @@ def test_only_overwrite_replaces_a_published_folder(site):
     artifact = {"path": "model", "publish": "shared:v1"}
     site.run("submit", site.job("echo new > model", artifacts=[artifact])).expect(6)
     site.submit(site.job("echo new > model", artifacts=[artifact | {"overwrite": True}]))
-    assert set(tree(site.shared)) == {"v1/model", "v1/_SUCCESS"}
+    assert set(content_of(site.shared)) == {"v1/model", "v1/_SUCCESS"}
 
 
 def test_a_destination_that_appears_during_the_run_is_kept(site):
     command = 'echo new > model; mkdir "$SHARED/v1"; echo theirs > "$SHARED/v1/model"'
     status = site.submit(site.job(command, artifacts=[{"path": "model", "publish": "shared:v1"}]), code=1)
     assert "it exists" in status["reason"]
-    assert (tree(site.shared), fetched(site)) == ({"v1/model": "theirs\n"}, {"model": "new\n"})
+    assert (content_of(site.shared), fetched(site)) == ({"v1/model": "theirs\n"}, {"model": "new\n"})
 
 
 def test_fetch_keeps_a_different_file_unless_it_is_told_to_overwrite(site):
@@ -156,10 +155,10 @@ def test_fetch_keeps_a_different_file_unless_it_is_told_to_overwrite(site):
     site.write("to/out/b", "mine")
     site.write("to/out/c", "mine too")
     assert "to/out/b" in site.run("fetch", site.name, "--to", "to").expect(6).err
-    assert tree(site.folder / "to") == {"out/b": "mine", "out/c": "mine too"}
+    assert content_of(site.folder / "to") == {"out/b": "mine", "out/c": "mine too"}
     assert site.run("fetch", site.name, "--to", "to", "--overwrite", "-o", "json").expect(0).json["files"] == 2
     site.run("fetch", site.name, "--to", "to").expect(0)
-    assert tree(site.folder / "to") == {"out/a": "a\n", "out/b": "b\n", "out/c": "mine too"}
+    assert content_of(site.folder / "to") == {"out/a": "a\n", "out/b": "b\n", "out/c": "mine too"}
 
 
 def test_fetch_writes_nothing_outside_its_folder(site):
@@ -189,8 +188,7 @@ def test_prune_leaves_only_what_was_published(site):
 
 
 def test_a_full_disk_fails_the_run_and_names_the_path(site):
-    if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode:
-        unavailable("a small file system can be mounted only as root")
+    require_mount_namespace()
     job = site.job("head -c 5000000 /dev/zero > model", artifacts=["model"])
     script = 'mkdir small; mount -t tmpfs -o size=8m small small; YARNSUBMIT_STATE_DIR="$PWD/small" "$@"'
     argv = ["unshare", "--mount", "sh", "-ec", script, "sh", *YARNSUBMIT, "submit", job, "-o", "json"]
@@ -204,7 +202,7 @@ def test_the_examples_of_the_manual(site):
     digits, pipeline, nightly = blocks("docs/artifacts.md", "yaml")
     site.write("digits.yaml", digits)
     in_shell(site, "".join(blocks("docs/artifacts.md", "sh")))
-    assert tree(site.folder / "out") == {"checkpoints/epoch": "1\n", "model.keras": "weights\n"}
+    assert content_of(site.folder / "out") == {"checkpoints/epoch": "1\n", "model.keras": "weights\n"}
     site.submit(site.write("pipeline.yaml", pipeline))
     assert fetched(site, "report.txt", run="pipeline") == {"report.txt": "8 model.keras\n"}
     rendered = site.run("render", site.write("nightly.yaml", nightly), "--target", "yarn", "--run-id", "7").expect(0)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.sites import UNTIL_GO, on, on_each_target
+from tests.sites import UNTIL_GO, content_of, on, on_each_target
 from tests.testbed.hadoop.docker import THIN_IMAGE
 from tests.testbed.oozie import token_file
 from tests.testbed.system import wait_for
@@ -12,24 +12,19 @@ from tests.testbed.system import wait_for
 ODD = "a b%20+=é"
 
 
-def tree(folder):
-    return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
-
-
 def fetched(site, *words, run=None):
-    """Fetch into a new folder. Returns None if there is nothing to fetch."""
-    folder = site.folder / f"fetched-{len(site.clients)}"
-    done = site.run("fetch", run or site.name, *words, "--to", folder)
-    return tree(folder) if done.expect(6 if done.code else 0).code == 0 else None
+    """The files that `fetch` gives, or None if there is nothing to fetch."""
+    folder = site.fetch(*words, run=run)
+    return folder and content_of(folder)
 
 
 def published(site, path):
     """The files in a destination that `destination` has named."""
     if site.target != "yarn":
-        return tree(site.shared / path)
+        return content_of(site.shared / path)
     folder = site.folder / f"published-{len(site.clients)}"
     site.run("volume", "cp", f"models:{path}", folder).expect(0)
-    return tree(folder)
+    return content_of(folder)
 
 
 def destination(site, path):

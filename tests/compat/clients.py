@@ -28,8 +28,7 @@ def prepared(site):
 def _own_user(site):
     """The runs have fixed names and share one index, so each site on YARN needs a user of its own."""
     user, home, cluster = site.name, f"/user/{site.name}", site.cluster
-    cluster.webhdfs("PUT", home, "op=MKDIRS", cluster.superuser)
-    cluster.webhdfs("PUT", home, f"op=SETOWNER&owner={user}", cluster.superuser)
+    cluster.make_home(user)
     site.env = site.env | {"HADOOP_USER_NAME": user}
     site.configure(queue="default", scratch={"host_path": str(site.shared)})
     try:

@@ -46,11 +46,10 @@ def causes(status):
     return [(each["cause"], each["replica"]) for each in status["restart_causes"]]
 
 
-def fetched(site, path, *words, run=None):
-    """Fetch into a new folder, and return the path there. Returns None if there is nothing to fetch."""
-    folder = site.folder / f"fetched-{len(site.clients)}"
-    done = site.run("fetch", run or site.name, path, *words, "--to", folder)
-    return folder / path if done.expect(6 if done.code else 0).code == 0 else None
+def fetched(site, path, *words):
+    """Where `fetch` has put that artifact, or None if there is nothing to fetch."""
+    folder = site.fetch(path, *words)
+    return folder and folder / path
 
 
 def await_good_save(site, text):

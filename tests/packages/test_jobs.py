@@ -128,11 +128,8 @@ def test_large_packages_need_only_read_write_once_storage_and_are_shared_until_p
 @on("yarn-3.4.2")
 @pytest.mark.release
 def test_packages_on_hdfs_are_pruned_once_no_run_has_them(site):
-    cluster, user = site.cluster, site.name  # a user of its own, since prune removes all of a user's old runs
+    cluster, user = site.cluster, site.use_own_user()
     uploads = f"/user/{user}/.yarnsubmit/uploads"
-    cluster.webhdfs("PUT", f"/user/{user}", "op=MKDIRS", cluster.superuser)
-    cluster.webhdfs("PUT", f"/user/{user}", f"op=SETOWNER&owner={user}", cluster.superuser)
-    site.configure(user=user)
     use_python(site)
 
     def archives():

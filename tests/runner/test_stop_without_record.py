@@ -4,8 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.sites import YARNSUBMIT, on
-from tests.testbed import unavailable
+from tests.sites import YARNSUBMIT, on, require_mount_namespace
 from tests.testbed.system import checked
 from yarnsubmit.errors import RefusedError
 from yarnsubmit.planning.names import attempt_name, is_attempt_of
@@ -37,8 +36,7 @@ def test_an_unrecorded_stop_between_steps_is_an_error_but_delete_works(memory):
 
 @pytest.mark.parametrize("command", ["stop", "delete"])
 def test_a_local_job_that_has_filled_the_disk(site, command):
-    if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode:
-        unavailable("a small file system can be mounted only as root")
+    require_mount_namespace()
     job = site.job(f"cat /dev/zero > filler; {SLEEP}")
     script = f"""
         mkdir small; mount -t tmpfs -o size=2m small small; export YARNSUBMIT_STATE_DIR="$PWD/small"

@@ -11,9 +11,7 @@ class YarnHoldings:
 
     def __init__(self, site):
         self._site, self._cluster, self._home = site, site.cluster, f"/user/{site.name}"
-        self._cluster.webhdfs("PUT", self._home, "op=MKDIRS", self._cluster.superuser)
-        self._cluster.webhdfs("PUT", self._home, f"op=SETOWNER&owner={site.name}", self._cluster.superuser)
-        site.configure(user=site.name)
+        site.use_own_user()
 
     def launched(self):
         """How many times the job has been handed to the cluster."""

@@ -36,11 +36,8 @@ def test_a_rerun_gives_way_to_a_run_that_starts_just_after_its_check(site):
 
 
 def test_prune_removes_ended_runs_and_keeps_what_is_needed(site):
-    cluster, user = site.cluster, site.name  # a user of its own, since prune removes all of a user's old runs
+    cluster, user = site.cluster, site.use_own_user()
     home = f"/user/{user}"
-    cluster.webhdfs("PUT", home, "op=MKDIRS", cluster.superuser)
-    cluster.webhdfs("PUT", home, f"op=SETOWNER&owner={user}", cluster.superuser)
-    site.configure(user=user)
 
     def names(folder):
         listing = json.loads(cluster.webhdfs("GET", f"{home}/{folder}", "op=LISTSTATUS", user))

@@ -11,10 +11,7 @@ pytestmark = [on("yarn-3.4.2"), pytest.mark.release]
 
 def race(site, *methods):
     """The rerun is submitted just before prune's first request with one of these methods. Returns both results."""
-    cluster, user = site.cluster, site.name  # a user of its own, since prune removes all of a user's old runs
-    cluster.webhdfs("PUT", f"/user/{user}", "op=MKDIRS", cluster.superuser)
-    cluster.webhdfs("PUT", f"/user/{user}", f"op=SETOWNER&owner={user}", cluster.superuser)
-    site.configure(user=user)
+    site.use_own_user()
     job = site.job(f'[ -e "$SHARED/again" ] || exit 1; touch "$SHARED/started"; {UNTIL_GO}')
     site.submit(job, "--run-id", "r", code=1)
     site.run("list").expect(0)  # so that prune has no index to write
@@ -26,7 +23,7 @@ def race(site, *methods):
             reruns.append(site.run("submit", job, "--run-id", "r", "--rerun", "--detach"))
         return exchange.deliver()
 
-    proxy = Proxy(cluster, ADDRESSES["master"], cluster.webhdfs_url, handle)
+    proxy = Proxy(site.cluster, ADDRESSES["master"], site.cluster.webhdfs_url, handle)
     try:
         env = site.env | {"http_proxy": proxy.url, "YARNSUBMIT_HTTP_TIMEOUT": "300"}
         pruned = site.run("prune", "--older-than", "0s", "-o", "json", env=env).expect(0).json["runs"]

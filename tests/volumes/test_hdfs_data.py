@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sites import on
+from tests.sites import content_of, on
 from tests.testbed.oozie import token_file
 
 CLUSTERS = ("yarn-3.4.2", "yarn-3.1.1", "yarn-docker", "yarn-secure")
@@ -19,10 +19,6 @@ def data(site):
     site.configure(volumes=site.profile["volumes"] | {"data": {"hdfs": path}})
     yield path
     site.cluster.webhdfs("DELETE", path, "op=DELETE&recursive=true")
-
-
-def content_of(folder):
-    return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
 
 
 @on(*CLUSTERS)

@@ -71,6 +71,10 @@ class Web(Edge):
             raise ClusterError(f"{query} on {path} gave {status}: {reply.decode(errors='replace')}")
         return reply
 
+    def make_home(self, user):
+        self.webhdfs("PUT", f"/user/{user}", "op=MKDIRS", self.superuser)
+        self.webhdfs("PUT", f"/user/{user}", f"op=SETOWNER&owner={user}", self.superuser)
+
     def hdfs_put(self, path, data, user="alice", mode=0o644):
         """`data` is text or bytes; `mode` is a number such as 0o600, or its digits as text."""
         permission = mode if isinstance(mode, str) else f"{mode:o}"
