@@ -72,7 +72,8 @@ def test_every_job_file_and_profile_is_valid(site):
     site.write("team/base.yaml", "queue: ml")
     (site.folder / "yarnsubmit.yaml").unlink()
     names = ("tutorial", "job-file", "dependencies", "hdfs-data", "profiles", "distributed", "long-jobs", "yarn")
-    pages = ["README.md", *(f"docs/{name}.md" for name in (*names, "kubernetes"))]
+    names += ("kubernetes", "volumes", "artifacts", "history", "cron-and-oozie")
+    pages = ["README.md", *(f"docs/{name}.md" for name in names)]
     texts = [block for page in pages for block in blocks(page, "yaml")]
     texts += blocks("docs/walkthroughs.md", "yaml", "A Keras project")
     files = [site.write(f"{number}.yaml", text) for number, text in enumerate(texts)]
@@ -103,6 +104,26 @@ def test_the_tutorial(site):
 def test_the_hdfs_page(site):
     assert "train-images" in follow(site, section("docs/hdfs-data.md", "Copy a folder to each replica"))
     assert "/datasets/mnist" in site.run("render", "job.yaml").expect(0).out
+
+
+def test_the_volumes_page(site):
+    site.write("data/train-images", "")
+    site.write("labels.csv", "")
+    follow(site, (CHECKOUT / "docs/volumes.md").read_text())
+    assert (site.folder / "listing.txt").read_text().endswith("/mnist:\nlabels.csv\ntrain-images\n")
+
+
+def test_the_profiles_of_the_kerberos_page_are_valid(shell):
+    whole, *fragments = map(yaml.safe_load, blocks("docs/kerberos.md", "yaml"))
+    for keys in (whole["profiles"]["prod"], *fragments):
+        shell.profile(**keys)
+        shell("validate", "yarnsubmit.yaml").expect(0)
+
+
+def test_the_scheduled_prune_finds_its_profile_from_another_folder(site):
+    (command,) = blocks("docs/cron-and-oozie.md", "sh", "Remove old runs")
+    done = in_shell(site, "cd /\n" + command.replace("/srv/ml", str(site.folder)))
+    assert done.stdout + done.stderr == ""
 
 
 def test_the_job_of_yarn_8220_renders_as_shown(shell, monkeypatch):
