@@ -2,10 +2,11 @@
 
 import sys
 import tempfile
+from contextlib import ExitStack, closing
 from importlib import import_module
 from pathlib import Path
 
-from tests.sites import LocalSite, YarnSite
+from tests.sites import KubernetesSite, LocalSite, YarnSite
 from tests.testbed.registry import CLUSTERS
 
 OFFLINE = ("validation", "limits", "rendezvous", "regrouping", "sweeping", "dag_parsing")
@@ -23,30 +24,34 @@ ON_YARN = (
     *LONG_JOBS,
 )
 
+# The cluster and the kind of site of each benchmark that needs a cluster.
+SITES = dict.fromkeys(ON_YARN, ("yarn-3.4.2", YarnSite)) | {"kubernetes_status": ("kubernetes", KubernetesSite)}
+ALL = (*OFFLINE, *SITES)
 
-def run(name, cluster):
+
+def open_site(name, folder, cleanup):
+    if name in OFFLINE:
+        return LocalSite(folder)
+    cluster_name, site_class = SITES[name]
+    cluster = CLUSTERS[cluster_name]
+    if not cluster.is_up():
+        cleanup.callback(cluster.down)
+        cluster.up()
+    return site_class(folder, cluster)
+
+
+def run(name, cleanup):
     print(f"\n{name}", flush=True)
-    with tempfile.TemporaryDirectory() as folder:
-        if name in ON_YARN and not cluster.is_up():
-            cluster.up()
-        site = YarnSite(Path(folder), cluster) if name in ON_YARN else LocalSite(Path(folder))
-        try:
-            return import_module(f"benchmarks.{name}").run(site)
-        finally:
-            site.close()
+    with tempfile.TemporaryDirectory() as folder, closing(open_site(name, Path(folder), cleanup)) as site:
+        return import_module(f"benchmarks.{name}").run(site)
 
 
 def main(names):
-    if set(names) - {*OFFLINE, *ON_YARN}:
-        return f"the benchmarks are: {' '.join(OFFLINE + ON_YARN)}"
-    cluster = CLUSTERS["yarn-3.4.2"]
-    starts_it = bool(set(names) & set(ON_YARN)) and not cluster.is_up()
-    try:
-        missed = [name for name in names if not run(name, cluster)]
-    finally:
-        if starts_it:
-            cluster.down()
+    if set(names) - set(ALL):
+        return f"the benchmarks are: {' '.join(ALL)}"
+    with ExitStack() as cleanup:
+        missed = [name for name in names if not run(name, cleanup)]
     return f"missed: {', '.join(missed)}" if missed else 0
 
 
-sys.exit(main(sys.argv[1:] or OFFLINE + ON_YARN))
+sys.exit(main(sys.argv[1:] or ALL))

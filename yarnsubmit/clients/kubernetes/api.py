@@ -61,11 +61,9 @@ class Api:
 
     def _log_in(self) -> None:
         self.login = log_in(self._settings, self._environ)
-        self.host: str = self.login.configuration.host
+        self.host = self.login.server.url
         self.namespace = self._settings.namespace or self.login.namespace
-        from kubernetes.client.rest import RESTClientObject  # `log_in` has reported it if this is not installed
-
-        self._pool = RESTClientObject(self.login.configuration).pool_manager
+        self._pool = self.login.server.connection_pool()
 
     def now(self) -> float:
         """The time by the server's clock, going by the `Date` of its last answer."""

@@ -1,7 +1,7 @@
 """Reads kubeconfig files by kubectl's rules.
 
 The official client differs from kubectl in how it merges files, which login it prefers and where relative paths start,
-and it ignores impersonation. So it is given only what is left once those rules have been applied here.
+and it ignores impersonation. So those rules are applied here, whether or not it takes part in the login.
 """
 
 from __future__ import annotations

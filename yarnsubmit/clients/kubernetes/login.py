@@ -1,4 +1,7 @@
-"""Logs in to Kubernetes with a kubeconfig file, or else with the service account of the pod that we run in."""
+"""Logs in to Kubernetes with a kubeconfig file, or else with the service account of the pod that we run in.
+
+The official client is used only for logins that must be renewed, because importing it doubles the cost of a command.
+"""
 
 from __future__ import annotations
 
@@ -7,76 +10,100 @@ import importlib.util
 import logging
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import urllib3
 
-from yarnsubmit.clients.kubernetes.kubeconfig import Exec, Kubeconfig, KubeconfigError, Selection
+from yarnsubmit.clients.kubernetes.kubeconfig import Exec, Kubeconfig, KubeconfigError, Selection, User
+from yarnsubmit.clients.kubernetes.server import Server, proxy_from_environment, server_of
 from yarnsubmit.clients.kubernetes.settings import KubernetesSettings
 from yarnsubmit.errors import CredentialsError, InvalidError, YarnsubmitError
 from yarnsubmit.model.base import Json
-from yarnsubmit.model.web_addresses import is_loopback
 
 _SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
 @dataclass(frozen=True)
 class Login:
-    configuration: Any  # the official client's `Configuration`
+    server: Server
     namespace: str  # the default one
+    authorization: Callable[[], str]  # gives the value of that header, and renews a token that has expired
     impersonation: Sequence[tuple[str, str]] = ()
 
     def headers(self) -> list[tuple[str, str]]:
-        """Return the headers that say who we are, some of which may repeat. A token that has expired is renewed."""
+        """Return the headers that say who we are, some of which may repeat."""
         with _errors_as(CredentialsError, "cannot renew the login to Kubernetes"):
-            entries = self.configuration.auth_settings().values()
-        return [*((entry["key"], entry["value"]) for entry in entries if entry["value"]), *self.impersonation]
+            authorization = self.authorization()
+        return [("Authorization", authorization), *self.impersonation] if authorization else list(self.impersonation)
 
 
 def log_in(settings: KubernetesSettings, environ: Mapping[str, str]) -> Login:
-    try:
-        from kubernetes.client import Configuration
-    except ImportError:
+    if not importlib.util.find_spec("kubernetes"):
         hint = "install the extra `kubernetes`, or run: pip install kubernetes"
-        raise InvalidError("the Kubernetes client is not installed", hint=hint) from None
+        raise InvalidError("the Kubernetes client is not installed", hint=hint)
 
     paths = environ.get("KUBECONFIG") or f"{environ.get('HOME') or '~'}/.kube/config"
     # Unlike those of pathlib, these functions do not raise an error for an unknown user or an unreadable folder.
     files = [os.path.expanduser(path) for path in paths.split(os.pathsep)]  # noqa: PTH111
     if existing := [Path(file) for file in files if os.path.exists(file)]:  # noqa: PTH110
-        return _with_kubeconfig(Configuration(), existing, settings.context)
+        return _with_kubeconfig(existing, settings.context)
     if "KUBERNETES_SERVICE_HOST" in environ and not settings.context and (_SERVICE_ACCOUNT / "token").exists():
-        return _with_service_account(Configuration(), environ)
+        return _with_service_account(environ)
     raise InvalidError(f"there is no kubeconfig at {paths}", hint="set KUBECONFIG to the file that kubectl uses")
 
 
-def _with_service_account(configuration: Any, environ: Mapping[str, str]) -> Login:
+def _with_service_account(environ: Mapping[str, str]) -> Login:
+    from kubernetes.client import Configuration
     from kubernetes.config.incluster_config import InClusterConfigLoader
 
-    token, certificate = _SERVICE_ACCOUNT / "token", _SERVICE_ACCOUNT / "ca.crt"
+    token, authority = str(_SERVICE_ACCOUNT / "token"), str(_SERVICE_ACCOUNT / "ca.crt")
+    configuration = Configuration()
     with _errors_as(CredentialsError, "cannot log in as this pod's service account"):
-        InClusterConfigLoader(str(token), str(certificate), environ=environ).load_and_set(configuration)
-        return Login(configuration, (_SERVICE_ACCOUNT / "namespace").read_text().strip())
+        InClusterConfigLoader(token, authority, environ=environ).load_and_set(configuration)
+        namespace = (_SERVICE_ACCOUNT / "namespace").read_text().strip()
+    server = Server(configuration.host, authority, proxy_url=proxy_from_environment(configuration.host))
+    return Login(server, namespace, lambda: _renewed_authorization(configuration))
 
 
-def _with_kubeconfig(configuration: Any, paths: list[Path], context: str | None) -> Login:
-    from kubernetes.config.kube_config import KubeConfigLoader
-
+def _with_kubeconfig(paths: list[Path], context: str | None) -> Login:
     with _errors_as(InvalidError, f"cannot use the kubeconfig {os.pathsep.join(map(str, paths))}"):
         kubeconfig = Kubeconfig(paths)
         selected = kubeconfig.select(context)
-        loader = KubeConfigLoader(_document(selected), config_persister=kubeconfig.save_changes)
+    user = selected.user
     with _errors_as(CredentialsError, f"cannot log in with the context {selected.context}"):
-        if selected.user.exec_:
-            _check_plugin(selected.user.exec_)
-        loader.load_and_set(configuration)
-        _choose_proxy(configuration, selected.cluster.proxy_url)
-    return Login(configuration, selected.namespace, selected.user.impersonation())
+        server = server_of(selected.cluster, user)
+        if not (user.exec_ or user.auth_provider):
+            return Login(server, selected.namespace, lambda: _fixed_authorization(user), user.impersonation())
+        configuration = _log_in_with_provider(kubeconfig, selected)
+    if user.exec_:  # a plugin may give a certificate instead of a token
+        server = replace(server, certificate_file=configuration.cert_file, key_file=configuration.key_file)
+    return Login(server, selected.namespace, lambda: _renewed_authorization(configuration), user.impersonation())
+
+
+def _fixed_authorization(user: User) -> str:
+    if user.username:
+        return urllib3.make_headers(basic_auth=f"{user.username}:{user.password}")["authorization"]
+    return f"Bearer {user.token}" if user.token else ""
+
+
+def _renewed_authorization(configuration: Any) -> str:
+    return next((entry["value"] for entry in configuration.auth_settings().values() if entry["value"]), "")
+
+
+def _log_in_with_provider(kubeconfig: Kubeconfig, selected: Selection) -> Any:
+    """Let the official client run the exec plugin or the OIDC provider, and return its `Configuration`."""
+    from kubernetes.client import Configuration
+    from kubernetes.config.kube_config import KubeConfigLoader
+
+    if selected.user.exec_:
+        _check_plugin(selected.user.exec_)
+    configuration = Configuration()
+    KubeConfigLoader(_document(selected), config_persister=kubeconfig.save_changes).load_and_set(configuration)
+    return configuration
 
 
 def _document(selected: Selection) -> Json:
@@ -105,33 +132,12 @@ def _check_plugin(plugin: Exec) -> None:
         raise KubeconfigError(f"there is no program {plugin.command}. {plugin.install_hint.strip()}")
 
 
-def _choose_proxy(configuration: Any, proxy_url: str) -> None:
-    """`proxy-url` always holds. A proxy from the environment is not used for this machine, or for `no_proxy`."""
-    from requests.utils import get_environ_proxies
-
-    server = urlsplit(configuration.host)
-    if not proxy_url and not is_loopback(server.hostname or ""):
-        proxy_url = get_environ_proxies(configuration.host).get(server.scheme, "")
-    if proxy_url and "://" not in proxy_url:
-        proxy_url = f"http://{proxy_url}"
-    configuration.proxy, configuration.no_proxy = proxy_url or None, None
-    proxy = urlsplit(proxy_url)
-    if proxy.scheme.startswith("socks"):
-        if not importlib.util.find_spec("socks"):
-            raise InvalidError("a SOCKS proxy needs the package PySocks", hint="run: pip install PySocks")
-    elif proxy.username:
-        login = f"{unquote(proxy.username)}:{unquote(proxy.password or '')}"
-        configuration.proxy_headers = urllib3.make_headers(proxy_basic_auth=login)
-
-
 @contextmanager
 def _errors_as(kind: type[YarnsubmitError], what: str) -> Iterator[None]:
     """Turn the failures of the official client into one of our errors.
 
     It raises exceptions of any type. When an exec plugin fails, it only logs that and goes on without a login.
     """
-    from kubernetes.config import ConfigException
-
     logged: list[str] = []
 
     class Listener(logging.Handler):
@@ -145,9 +151,11 @@ def _errors_as(kind: type[YarnsubmitError], what: str) -> Iterator[None]:
         yield
     except YarnsubmitError:
         raise
-    except (ConfigException, KubeconfigError, OSError) as error:
-        raise kind(f"{what}: {error}") from None
-    except Exception as error:  # its text is not shown, because it may quote a token from the file
+    except Exception as error:
+        # The client's own error is known by its name, since the client may not have been imported.
+        if isinstance(error, KubeconfigError | OSError) or type(error).__name__ == "ConfigException":
+            raise kind(f"{what}: {error}") from None
+        # The text of any other error may quote a token from the file.
         raise kind(f"{what} ({type(error).__name__})", hint="see whether `kubectl auth whoami` works") from None
     finally:
         logging.getLogger().removeHandler(listener)

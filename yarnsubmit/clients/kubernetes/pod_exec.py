@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import select
-import ssl
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from yarnsubmit.clients.kubernetes.api import Api
+from yarnsubmit.clients.kubernetes.server import Server
 from yarnsubmit.errors import CredentialsError, RefusedError, UnreachableError
 from yarnsubmit.model.base import Json
 
@@ -75,13 +75,13 @@ def _connect(api: Api, pod: str, container: str, argv: Sequence[str], timeout: f
     url = api.url("pods", pod, "exec", container=container, command=list(argv), **streams)
     # The official client's `create_websocket` would drop the headers that impersonate a user.
     headers = [f"{name}: {value}" for name, value in api.login.headers()]
-    socket = WebSocket(sslopt=_tls_options(api.login.configuration))
+    socket = WebSocket(sslopt=_tls_options(api.login.server))
     try:
         socket.connect(
             "ws" + url.removeprefix("http"),
             header=[*headers, "Sec-WebSocket-Protocol: v5.channel.k8s.io"],
             timeout=timeout,
-            **_proxy_options(api.login.configuration),
+            **_proxy_options(api.login.server),
         )
     except (OSError, WebSocketException) as error:
         status = getattr(error, "status_code", None)
@@ -93,22 +93,21 @@ def _connect(api: Api, pod: str, container: str, argv: Sequence[str], timeout: f
     return socket
 
 
-def _tls_options(configuration: Any) -> Json:
+def _tls_options(server: Server) -> Json:
     options = {
-        "ca_certs": configuration.ssl_ca_cert,
-        "certfile": configuration.cert_file,
-        "keyfile": configuration.key_file,
-        "server_hostname": configuration.tls_server_name,
+        "ca_certs": server.authority_file,
+        "certfile": server.certificate_file,
+        "keyfile": server.key_file,
+        "server_hostname": server.tls_name,
     }
-    verification = ssl.CERT_REQUIRED if configuration.verify_ssl else ssl.CERT_NONE
-    return {key: value for key, value in options.items() if value} | {"cert_reqs": verification}
+    return {key: value for key, value in options.items() if value} | {"cert_reqs": server.verification}
 
 
-def _proxy_options(configuration: Any) -> Json:
+def _proxy_options(server: Server) -> Json:
     """`http_no_proxy` is always given, because the library would otherwise take it from the environment."""
-    if not configuration.proxy:
+    if not server.proxy_url:
         return {"http_no_proxy": ["*"]}
-    proxy = urlsplit(configuration.proxy)
+    proxy = urlsplit(server.proxy_url)
     if proxy.scheme != "http":
         raise RefusedError(
             f"a command in a pod cannot be run through a {proxy.scheme} proxy", hint="use an http:// one"
