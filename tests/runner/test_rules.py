@@ -1,5 +1,6 @@
 """Single rules of the runner. A `Run` that a test holds on to stands for a client that has read the record earlier."""
 
+from collections import Counter
 from itertools import count
 
 import pytest
@@ -13,7 +14,7 @@ from yarnsubmit.errors import ConflictError, RefusedError
 from yarnsubmit.model.plan import Plan, Role, Step
 from yarnsubmit.model.record import EndRequest
 from yarnsubmit.model.status import Cause, Observation
-from yarnsubmit.runner import attempts
+from yarnsubmit.runner import attempts, index
 from yarnsubmit.runner.advance import record_outcome, refresh
 from yarnsubmit.runner.remove import prune
 from yarnsubmit.runner.stop import abort, state_after_deletion, stop
@@ -156,3 +157,17 @@ def test_only_a_recorded_outcome_is_cached_but_either_run_can_be_pruned(target, 
     monkeypatch.setattr(target.records.store, "create", create_unless_refused)
     assert prune(target, -100) == [RUN]  # it ends only when prune first looks at it
     assert any(RUN.encode() in index for index in cached) == can_record
+
+
+def test_runs_that_are_read_in_threads_are_listed_as_those_that_are_not(target):
+    store = target.records.store
+    for number in range(230):
+        run = start(target, PLANS["single"].with_name(f"run-{number}"))
+        record_outcome(target, run, ended("failed" if number % 3 else "succeeded"))
+    store.make("damaged")
+    store.create("damaged", run.key("attempt"), b"{")
+    index.entries(target)  # this releases them
+    one_by_one = index.entries(target)
+    store.parallel_reads = 8
+    assert index.entries(target) == one_by_one
+    assert Counter(entry.status.state for entry in one_by_one) == {"succeeded": 77, "failed": 153, "unknown": 1}

@@ -10,6 +10,8 @@ from yarnsubmit.errors import NotFoundError
 class Store(ABC):
     """Holds one record for each run. A record is a set of documents, each under a key."""
 
+    parallel_reads = 1  # how many threads may read records at once
+
     @abstractmethod
     def make(self, run: str) -> None:
         """Create an empty record that only this user can read, unless the run has one."""

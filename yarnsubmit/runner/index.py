@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -15,6 +17,7 @@ from yarnsubmit.runner.advance import refresh
 from yarnsubmit.runner.state import RunState
 from yarnsubmit.targets.base import Target
 
+_BATCH = 100
 _ABANDONED_SECONDS = 600  # after this long, an attempt that is due but has not started is taken to have no client
 
 
@@ -49,9 +52,11 @@ def entries(target: Target, prefix: str = "") -> list[Entry]:
         with suppress(ValidationError):
             index = _Index.model_validate_json(data)
     known = {name: entry for name, entry in index.entries.items() if stamps.get(name) == entry.stamp}
-    for name, stamp in stamps.items():
-        if name.startswith(prefix) and name not in known and (entry := _read_entry(target, name, stamp)):
-            known[name] = entry
+    unknown = [name for name in stamps if name.startswith(prefix) and name not in known]
+    with closing(_read_ahead(target, unknown)) as readers:
+        for name, read_run in zip(unknown, readers, strict=True):
+            if entry := _read_entry(target, name, stamps[name], read_run):
+                known[name] = entry
     finished = {name: entry for name, entry in known.items() if entry.is_settled}
     if finished != index.entries:
         store.write_index(_Index(entries=finished).model_dump_json(exclude_defaults=True).encode())
@@ -62,10 +67,29 @@ def runs_of(target: Target, job: str) -> list[Entry]:
     return [entry for entry in entries(target, run_prefix(job)) if entry.status.job == job]
 
 
-def _read_entry(target: Target, name: str, stamp: str) -> Entry | None:
+def _read_ahead(target: Target, names: list[str]) -> Generator[Callable[[], Run | None], None, None]:
+    """Yield a function for each run that returns its latest attempt. Many runs are read in several threads."""
+    threads = target.records.store.parallel_reads
+    if threads == 1 or len(names) <= threads:
+        yield from (partial(target.records.latest, name) for name in names)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        # In batches, so that a record is not old when it is used, and an error leaves little to wait for.
+        for start in range(0, len(names), _BATCH):
+            futures = [pool.submit(target.records.latest, name) for name in names[start : start + _BATCH]]
+            try:
+                yield from (future.result for future in futures)
+            except GeneratorExit:
+                pool.shutdown(cancel_futures=True)
+                raise
+
+
+def _read_entry(target: Target, name: str, stamp: str, read_run: Callable[[], Run | None]) -> Entry | None:
     run = None
     try:
-        if (run := target.records.latest(name)) is None:
+        if (run := read_run()) is None:
             return None
         state = refresh(target, run)
     except RefusedError as error:  # a record that cannot be read must not hide the other runs

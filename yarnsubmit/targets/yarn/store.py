@@ -11,6 +11,8 @@ from yarnsubmit.targets.yarn.paths import FOLDER
 
 
 class HdfsStore(Store):
+    parallel_reads = 8
+
     def __init__(self, hdfs: WebHdfs) -> None:
         self._hdfs = hdfs
 
