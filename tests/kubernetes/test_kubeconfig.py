@@ -16,7 +16,7 @@ from yarnsubmit.errors import CredentialsError, InvalidError
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.last_request = self
-        self.send_response(200)
+        self.send_response(self.server.status)
         self.end_headers()
         self.wfile.write(b"{}")
 
@@ -27,6 +27,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.status = 200
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -177,3 +178,44 @@ def test_a_token_file_may_end_with_a_line_break(request_with, tmp_path):
 def test_proxy_url_holds_whatever_no_proxy_says(request_with, server, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     assert request_with({}, {"proxy-url": server.url}).path.startswith(server.url)  # only a proxy gets the whole URL
+
+
+CONFIG = """\
+current-context: test
+contexts:
+  - name: test
+    context: {{cluster: test, user: café}}
+clusters: [{{name: test, cluster: {{server: "{url}"}}}}]
+users: [{{name: café, user: {{token: s3cret}}}}]
+"""
+
+
+def request_with_file(content, folder):
+    (folder / "config").write_bytes(content)
+    Api(KubernetesSettings(), {"KUBECONFIG": str(folder / "config")}, Clock(sleep=lambda _: None)).get("pods", "a")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_file_that_was_saved_on_windows(server, tmp_path, encoding):
+    request_with_file(CONFIG.format(url=server.url).replace("\n", "\r\n").encode(encoding), tmp_path)
+    assert server.last_request.headers["Authorization"] == "Bearer s3cret"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CONFIG.encode("latin-1"), "save it as UTF-8"),
+        (CONFIG.replace("    context", "\tcontext").encode(), "line 4 .* indent with spaces"),
+        (CONFIG.replace("current-context: ", "current-context:\xa0").encode(), "line 1 holds a no-break space"),
+        (f"```yaml\n{CONFIG}```\n".encode(), "remove the lines of ```"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_explained(tmp_path, content, cause):
+    with pytest.raises(InvalidError, match=cause):
+        request_with_file(content, tmp_path)
+
+
+def test_a_refusal_names_the_user_that_the_file_lacks(server, tmp_path):
+    server.status = 401
+    with pytest.raises(CredentialsError, match="names the user café, which the kubeconfig lacks"):
+        request_with_file(CONFIG.format(url=server.url).replace("name: café", "name: cafe").encode(), tmp_path)

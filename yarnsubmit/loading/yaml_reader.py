@@ -47,16 +47,24 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> Malformed:
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line != line:
         message += f", {error.context} that starts on line {error.context_mark.line + 1}"
-    if "\t" in source[: column + 1]:
-        message += "; indent with spaces, not tabs"
-    elif found := re.search("(?m)^[ -]*\xa0|:\xa0", "\n".join(lines[: line + 1])):
-        found_line, _ = position_after(text[: found.start()])
-        message += f"; line {found_line} holds a no-break space where a space is meant"
+    if hint := spacing_hint(text, line, column):
+        message += f"; {hint}"
     elif "${{" in source and "flow" in (error.context or ""):
         message += "; inside [ ] or { }, put quotes around a value that holds ${{ }}"
     elif "mapping values are not allowed" in message:
         message += '; check the indentation, and put quotes around a value that holds ": "'
     return Malformed((line + 1, column + 1), message)
+
+
+def spacing_hint(text: str, line: int, column: int) -> str | None:
+    """Name the invisible character that has caused a syntax error at this place, which counts from 0."""
+    lines = text.split("\n")
+    if line < len(lines) and "\t" in lines[line][: column + 1]:
+        return "indent with spaces, not tabs"
+    if found := re.search("(?m)^[ -]*\xa0|:\xa0", "\n".join(lines[: line + 1])):
+        found_line, _ = position_after(text[: found.start()])
+        return f"line {found_line} holds a no-break space where a space is meant"
+    return None
 
 
 def _position(event: yaml.Event) -> Position:

@@ -235,7 +235,8 @@ class Api:
 
     def _error(self, status: int, body: bytes) -> YarnsubmitError:
         if status == 401:
-            return CredentialsError(f"{self.host} does not accept our login", hint="renew it in the kubeconfig")
+            hint = self.login.flaw or "renew it in the kubeconfig"
+            return CredentialsError(f"{self.host} does not accept our login", hint=hint)
         try:
             answer = json.loads(body)
             detail = str(answer["message"])
@@ -244,7 +245,8 @@ class Api:
         if status == 403 and messages.is_about_rights(detail):
             if self._is_starting():  # until it has read its roles, it refuses everybody
                 return self._unreachable("it is starting")
-            return CredentialsError(detail, hint=f"ask for the Role in specs/kubernetes/role.yaml in {self.namespace}")
+            hint = self.login.flaw or f"ask for the Role in specs/kubernetes/role.yaml in {self.namespace}"
+            return CredentialsError(detail, hint=hint)
         if status >= 500 or status in (408, 410):
             return self._unreachable(detail)
         kind = QuotaRefusal if messages.is_about_quota(detail) else Refusal

@@ -17,6 +17,8 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from yarnsubmit.errors import InvalidError
+from yarnsubmit.loading.text import decode
+from yarnsubmit.loading.tree import Malformed
 from yarnsubmit.model.base import Json
 
 _HeaderValue = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]*$")]
@@ -129,6 +131,7 @@ class Selection:
     namespace: str
     cluster: Cluster
     user: User
+    missing_user: str  # as in kubectl, a context whose user is in no file sends its requests without a login
 
 
 _SectionT = TypeVar("_SectionT", bound=_Section)
@@ -150,7 +153,8 @@ class Kubeconfig:
             raise InvalidError(f"{os.pathsep.join(map(str, self._files))} has no {missing}", hint=hint)
         context = _validated(_Context, "context", contexts[name][1])
         user = self._user(context.user)
-        return Selection(name, context.namespace, self._cluster(context.cluster, user), user)
+        missing_user = "" if context.user in self._entries("user") else context.user
+        return Selection(name, context.namespace, self._cluster(context.cluster, user), user, missing_user)
 
     def save_changes(self) -> None:
         """Store a renewed OIDC token, because its old refresh token may no longer work."""
@@ -207,14 +211,25 @@ class Kubeconfig:
 
 def _read(path: Path) -> Json:
     try:
-        data = yaml.safe_load(path.read_bytes()) or {}
+        text = decode(path.read_bytes())
+        data = yaml.safe_load(text) or {}
+    except Malformed:
+        raise KubeconfigError(f"{path} is not in UTF-8; save it as UTF-8") from None
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"line {mark.line + 1} of {path}" if mark else path
-        raise KubeconfigError(f"{place} is not valid YAML") from None
+        raise KubeconfigError(_syntax_message(path, text, getattr(error, "problem_mark", None))) from None
     if not isinstance(data, dict):
         raise KubeconfigError(f"{path} is not a mapping")
     return data
+
+
+def _syntax_message(path: Path, text: str, mark: yaml.Mark | None) -> str:
+    """PyYAML's own message is left out, because it may quote a part of a token."""
+    from yarnsubmit.loading.yaml_reader import spacing_hint
+
+    if mark is None:
+        return f"{path} is not valid YAML"
+    hint = "remove the lines of ```" if text.startswith("```") else spacing_hint(text, mark.line, mark.column)
+    return f"line {mark.line + 1} of {path} is not valid YAML" + (f"; {hint}" if hint else "")
 
 
 def _validated(model: type[_SectionT], kind: str, data: Json) -> _SectionT:

@@ -33,6 +33,7 @@ class Login:
     namespace: str  # the default one
     authorization: Callable[[], str]  # gives the value of that header, and renews a token that has expired
     impersonation: Sequence[tuple[str, str]] = ()
+    flaw: str = ""  # a likely cause, should the server refuse us
 
     def headers(self) -> list[tuple[str, str]]:
         """Return the headers that say who we are, some of which may repeat."""
@@ -77,7 +78,13 @@ def _with_kubeconfig(paths: list[Path], context: str | None) -> Login:
     with _errors_as(CredentialsError, f"cannot log in with the context {selected.context}"):
         server = server_of(selected.cluster, user)
         if not (user.exec_ or user.auth_provider):
-            return Login(server, selected.namespace, lambda: _fixed_authorization(user), user.impersonation())
+            missing = selected.missing_user
+            flaw = (
+                f"the context {selected.context} names the user {missing}, which the kubeconfig lacks"
+                if missing
+                else ""
+            )
+            return Login(server, selected.namespace, lambda: _fixed_authorization(user), user.impersonation(), flaw)
         configuration = _log_in_with_provider(kubeconfig, selected)
     if user.exec_:  # a plugin may give a certificate instead of a token
         server = replace(server, certificate_file=configuration.cert_file, key_file=configuration.key_file)
