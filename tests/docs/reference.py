@@ -78,13 +78,15 @@ def options(command):
 def commands():
     found = dict(leaves(typer.main.get_command(build())))
     common = dict(options(found["status"]).items() & options(found["render"]).items())
-    yield "These follow the command's name. `init` and `schema` take only the last two."
+    yield "These options follow the command's name. `init`, `import` and `schema` take only the last two."
     yield table(["Option", "Meaning"], [row for row in options(found["status"]).items() if row[0] in common])
     for name, command in found.items():
-        arguments = [each.metavar or each.name.upper() for each in command.params if each.param_type_name == "argument"]
+        arguments = {each.metavar: each.help for each in command.params if each.param_type_name == "argument"}
         yield f"### `{' '.join([name, *arguments])}`\n\n{command.help}"
-        if own := [row for row in options(command).items() if row[0] not in common]:
-            yield table(["Option", "Meaning"], own)
+        yield f"```shell\n{command.epilog}\n```"
+        rows = [(f"`{metavar}`", text) for metavar, text in arguments.items()]
+        if rows := rows + [row for row in options(command).items() if row[0] not in common]:
+            yield table(["Argument or option", "Meaning"], rows)
 
 
 def page():

@@ -8,17 +8,26 @@ from typing import Annotated
 
 import typer
 
-from yarnsubmit.cli import runs, volumes
+from yarnsubmit.cli import ending, runs, volumes
 from yarnsubmit.cli.arena_parser import ArenaGroup
+from yarnsubmit.cli.common import Common
 from yarnsubmit.cli.formats import Format
-from yarnsubmit.cli.options import Common
+from yarnsubmit.cli.options import OUTPUT_HELP
+from yarnsubmit.cli.outcome import suggest_watching
 from yarnsubmit.cli.printer import Printer
 from yarnsubmit.cli.terminal import say, write
 from yarnsubmit.errors import Problem, UsageError
 from yarnsubmit.importers.arena.flags import KINDS
 
-HELP = "Run Arena's command lines as they are typed, on any target."
-Group = ArenaGroup
+HELP = """Run the commands of Kubeflow's Arena on any target.
+
+Put `yarnsubmit` in front of an Arena command line.
+
+Examples:
+    yarnsubmit arena submit tfjob --name mnist --workers 2 "python train.py"
+    yarnsubmit arena logs mnist
+"""
+GROUP = ArenaGroup
 
 
 class Kind(str, Enum):
@@ -40,9 +49,9 @@ class DataAction(str, Enum):
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The job's --name.")]
 Type = Annotated[
-    Kind, typer.Option("--type", "-T", metavar="tfjob|pytorchjob", help="Has no effect: names are unique.")
+    Kind, typer.Option("--type", "-T", metavar="tfjob|pytorchjob", help="Accepted for Arena's sake. It has no effect.")
 ]
-Output = Annotated[Layout, typer.Option("--output", "-o", metavar="wide|json", help="The form of the result.")]
+Output = Annotated[Layout, typer.Option("--output", "-o", metavar="wide|json", help=OUTPUT_HELP)]
 
 
 class _FlagPrinter(Printer):
@@ -59,11 +68,24 @@ class _FlagPrinter(Printer):
 def submit(
     common: Common,
     words: Annotated[
-        list[str], typer.Argument(metavar="tfjob|pytorchjob FLAG... COMMAND", help="As Arena takes them.")
+        list[str],
+        typer.Argument(
+            metavar="tfjob|pytorchjob FLAG... COMMAND",
+            help="The kind of job, Arena's flags, and then the command to run, in quotes.",
+        ),
     ],
-    only_print: Annotated[bool, typer.Option("--print", help="Print the job file instead; needs no cluster.")] = False,
+    only_print: Annotated[
+        bool, typer.Option("--print", help="Print the equivalent job file, and submit nothing.")
+    ] = False,
 ) -> int:
-    """Submit a TensorFlow or PyTorch job, and return at once."""
+    """Submit a TensorFlow or PyTorch job, and return at once.
+
+    It takes Arena's flags, such as --name, --image, --workers, --ps, --gpus, --data, --env and --retry.
+
+    Examples:
+        yarnsubmit arena submit tfjob --name mnist --workers 2 "python train.py"
+        yarnsubmit arena submit tfjob --name mnist --print "python train.py"
+    """
     from yarnsubmit.importers.arena import convert as arena
     from yarnsubmit.importers.arena.command_line import CommandLine
     from yarnsubmit.importers.common import layout
@@ -92,30 +114,52 @@ def submit(
         status = arena_submit.submit(line, choice, target).status
     if status.exit_code:
         say(f"{status.name} {status.state}: {status.reason}")
-    elif not common.printer.quiet:
-        say(status.name, result=True)
+        common.printer.suggest("see its output", f"yarnsubmit logs {status.name}{target.context.options}")
+    else:
+        suggest_watching(common.printer, status.name, target.context.options)
+        common.printer.result(Format.text, None, status.name)
     return status.exit_code
 
 
 def get(common: Common, name: Name, output: Output = Layout.wide, _type: Type = Kind.tfjob) -> None:
-    """Show a job's state, its replicas and TensorBoard's address."""
+    """Show a job's state, its replicas and TensorBoard's address.
+
+    Examples:
+        yarnsubmit arena get mnist
+    """
     runs.status(common, name, _format(output))
 
 
 def list_jobs(common: Common, output: Output = Layout.wide, _type: Type = Kind.tfjob) -> None:
-    """List jobs, newest first."""
+    """List jobs, newest first.
+
+    Examples:
+        yarnsubmit arena list
+    """
     runs.list_runs(common, None, output=_format(output))
 
 
 def logs(
     common: Common,
     name: Name,
-    follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on until the job ends.")] = False,
-    tail: Annotated[int, typer.Option("--tail", "-t", min=-1, metavar="N", help="Only the last N lines.")] = -1,
-    instance: Annotated[str, typer.Option("--instance", "-i", metavar="NAME", help="As ps-0. Default: the lead.")] = "",
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing until the job ends.")] = False,
+    tail: Annotated[
+        int,
+        typer.Option("--tail", "-t", min=-1, metavar="N", help="Print only the last N lines. -1 prints all of them."),
+    ] = -1,
+    instance: Annotated[
+        str,
+        typer.Option(
+            "--instance", "-i", metavar="NAME", help="The replica, such as ps-0. Default: the chief, or else worker-0."
+        ),
+    ] = "",
     _type: Type = Kind.tfjob,
 ) -> None:
-    """Print one replica's output."""
+    """Print one replica's output.
+
+    Examples:
+        yarnsubmit arena logs mnist --follow --instance worker-1
+    """
     from yarnsubmit.runner.find import find_run
 
     replica = instance.removeprefix(f"{name}-")
@@ -130,13 +174,24 @@ def delete(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="The jobs' names.")],
     _type: Type = Kind.tfjob,
 ) -> None:
-    """Stop jobs and remove them, which frees their names."""
+    """Stop jobs and remove them, which frees their names.
+
+    Examples:
+        yarnsubmit arena delete mnist
+    """
     for name in names:
-        runs.delete(common, name)
+        ending.delete(common, name)
 
 
-def data(common: Common, _action: Annotated[DataAction, typer.Argument(metavar="list")]) -> None:
-    """List the volumes that --data can name."""
+def data(
+    common: Common,
+    _action: Annotated[DataAction, typer.Argument(metavar="list", help="The only action that there is.")],
+) -> None:
+    """List the volumes that --data can name.
+
+    Examples:
+        yarnsubmit arena data list
+    """
     volumes.list_volumes(common)
 
 

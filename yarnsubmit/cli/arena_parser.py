@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from typer.core import TyperGroup
-
+from yarnsubmit.cli.help import Group
 from yarnsubmit.importers.arena.flags import takes_next
 
 _ALIASES = {"ls": "list", "log": "logs", "del": "delete"}
@@ -19,7 +18,7 @@ _FLAGS_THAT_TAKE_A_NAME = ("-n", "--namespace", "--config", "--profile", "--cont
 _LOG_LEVELS = ("debug", "info", "warn", "error")
 
 
-class ArenaGroup(TyperGroup):
+class ArenaGroup(Group):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         index = self._command_index(args)
         if index is not None and (index == 0 or args[0].startswith("-")):

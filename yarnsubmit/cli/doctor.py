@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yarnsubmit.cli.formats import Format, format_document
-from yarnsubmit.cli.options import Common, Settings, TextOrJson, require_text_or_json, settings_of
+from yarnsubmit.cli.common import Common
+from yarnsubmit.cli.formats import Format
+from yarnsubmit.cli.options import Settings, TextOrJson, settings_of
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import UsageError
 
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 def doctor(
     common: Common,
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A job file or Yarnfile that should fit.", readable=False)
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]", help="Also check that the cluster can run this job file or Yarnfile.", readable=False
+        ),
     ] = None,
     settings: Settings = None,
     run: Annotated[
@@ -27,10 +31,17 @@ def doctor(
     ] = False,
     output: TextOrJson = Format.text,
 ) -> int:
-    """Check that the cluster can be reached and used, and that a job would fit. Only --run starts a job."""
+    """Check that the cluster is ready for your jobs.
+
+    It checks the connection, the login and the cluster's settings, and says how to mend what is wrong. It starts a job
+    only with --run.
+
+    Examples:
+        yarnsubmit doctor --profile prod
+        yarnsubmit doctor job.yaml --run --profile prod
+    """
     from yarnsubmit.runner.doctor import run_checks
 
-    require_text_or_json("doctor", output)
     if settings and not file:
         raise UsageError("--set needs a job file")
     common.printer.shows_status = False
@@ -40,9 +51,8 @@ def doctor(
         if output is Format.text and (check.state == "failed" or not common.printer.quiet):
             say(_format_check(check), result=True)
     code = next((each.exit_code for each in checks if each.state == "failed"), 0)
-    if output is Format.json:
-        listed = [{"name": each.name, "state": each.state, "found": each.found, "cure": each.hint} for each in checks]
-        say(format_document({"healthy": not code, "checks": listed}, output), result=True)
+    listed = [{"name": each.name, "state": each.state, "found": each.found, "cure": each.hint} for each in checks]
+    common.printer.result(output, {"healthy": not code, "checks": listed}, text="")  # the text has been printed
     return code
 
 

@@ -7,33 +7,50 @@ from typing import Annotated
 
 import typer
 
-from yarnsubmit.cli.formats import Format, format_document
-from yarnsubmit.cli.options import Common, Run, TextOrJson, require_text_or_json
-from yarnsubmit.cli.terminal import say
+from yarnsubmit.cli.common import Common
+from yarnsubmit.cli.formats import Format
+from yarnsubmit.cli.options import Run, TextOrJson
 
 
 def fetch(
     common: Common,
     run: Run,
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATH]...", help="Only these artifacts, or these files in them.")
+        list[str] | None,
+        typer.Argument(metavar="[PATH]...", help="Fetch only these artifacts, or these files inside them."),
     ] = None,
-    to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to put them in.")] = Path(),
-    step: Annotated[str | None, typer.Option(metavar="NAME", help="This step's artifacts, as it left them.")] = None,
+    to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to put the files in.")] = Path(),
+    step: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Fetch the artifacts as this step left them.")
+    ] = None,
     attempt: Annotated[
-        int | None, typer.Option(metavar="NUMBER", help="What this attempt left, if a rerun has started without it.")
+        int | None,
+        typer.Option(metavar="NUMBER", help="Fetch the artifacts as this attempt left them. The first one is 1."),
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that have other content.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace local files that exist and have different content.")
+    ] = False,
     last_good: Annotated[
-        bool, typer.Option("--last-good", help="What a retry would get, and not what a failed command left.")
+        bool,
+        typer.Option(
+            "--last-good",
+            help="Fetch the last complete save, not the files that a failed command may have left half written.",
+        ),
     ] = False,
     output: TextOrJson = Format.text,
 ) -> None:
-    """Copy a run's artifacts to this machine, while the run lasts or after it."""
+    """Copy a run's artifacts, such as its model, to this machine.
+
+    Artifacts are the files and folders that the job file lists under `artifacts`. You can fetch them while the job
+    runs, or afterwards.
+
+    Examples:
+        yarnsubmit fetch train --target local
+        yarnsubmit fetch train-nightly model.keras --to out --profile prod
+    """
     from yarnsubmit.runner import fetch as fetching
     from yarnsubmit.runner.find import find_run
 
-    require_text_or_json("fetch", output)
     target = common.target()
     found = find_run(target, run)
     done = fetching.fetch(
@@ -42,10 +59,6 @@ def fetch(
     if done.partial:
         common.printer.warn(
             f"a file may be half written in {', '.join(done.partial)}, since the command was still writing or had "
-            "failed; --last-good fetches what a retry would get"
+            "failed; add --last-good to fetch the last complete save"
         )
-    common.printer.close()
-    if output is Format.json:
-        say(format_document(done.model_dump(mode="json"), output), result=True)
-    elif not common.printer.quiet:
-        say("\n".join(str(to / path) for path in done.paths), result=True)
+    common.printer.result(output, done.model_dump(mode="json"), "\n".join(str(to / path) for path in done.paths))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from yarnsubmit.model.status import Replica, Status, StepStatus, Usage
 
 REPLICA_COLUMNS = ("REPLICA", "STATE", "EXIT", "NODE")
-STEP_COLUMNS = ("STEP", "STATE", "TIME")
+_STEP_COLUMNS = ("STEP", "STATE", "TIME")
 _MAX_CELL = 60
 
 
@@ -24,10 +24,6 @@ class Format(str, Enum):
     text = "text"
     json = "json"
     properties = "properties"
-
-
-def format_status(status: Status, form: Format) -> str:
-    return status_text(status) if form is Format.text else format_document(status.model_dump(mode="json"), form)
 
 
 def format_document(document: Any, form: Format) -> str:
@@ -57,14 +53,14 @@ def status_text(status: Status) -> str:
         restarts = ((each.time or "-", each.cause.value, each.reason) for each in status.restart_causes)
         tables.append(table([("FAILED AT", "CAUSE", "REASON"), *restarts]))
     if status.steps:
-        tables.append(table([STEP_COLUMNS, *map(step_row, status.steps)]))
+        tables.append(table([_STEP_COLUMNS, *map(_step_row, status.steps)]))
     if status.replicas:
         tables.append(_replica_table(status.replicas))
     return "\n\n".join(tables)
 
 
-def step_row(step: StepStatus) -> tuple[str, ...]:
-    return step.name, step.state, _duration_cell(step.seconds)
+def _step_row(step: StepStatus) -> tuple[str, ...]:
+    return step.name, step.state, duration_cell(step.seconds)
 
 
 def replica_row(replica: Replica) -> tuple[str, ...]:
@@ -118,7 +114,7 @@ def _states(runs: Sequence[Status]) -> list[str]:
 
 
 def _times(runs: Sequence[Status]) -> list[str]:
-    return ["TIME", *(_duration_cell(run.seconds) for run in runs)]
+    return ["TIME", *(duration_cell(run.seconds) for run in runs)]
 
 
 def _reasons(runs: Sequence[Status]) -> list[str]:
@@ -135,10 +131,12 @@ def _results(runs: Sequence[RunSummary], params: Sequence[str]) -> list[list[str
 def _value_cell(value: str | None) -> str:
     if value is None:
         return "-"
-    return value or '""' if len(value) <= _MAX_CELL else f"{value[: _MAX_CELL - 3]}..."
+    if len(value) > _MAX_CELL:
+        return f"{value[: _MAX_CELL - 3]}..."
+    return value or '""'
 
 
-def _duration_cell(seconds: int | None) -> str:
+def duration_cell(seconds: int | None) -> str:
     return "-" if seconds is None else format_duration(seconds)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from yarnsubmit.cli.options import Offline
+from yarnsubmit.cli.common import Offline
 from yarnsubmit.cli.terminal import write
 from yarnsubmit.errors import UsageError
 
@@ -17,10 +17,20 @@ def import_file(
     common: Offline,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A Yarnfile, a TFJob or a PyTorchJob.", readable=False)],
     entrypoint: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="What the image's ENTRYPOINT runs; it becomes the `command`.")
+        str | None,
+        typer.Option(
+            metavar="WORDS",
+            help="What the image's ENTRYPOINT runs, if the file relies on it. It becomes the `command`.",
+        ),
     ] = None,
 ) -> None:
-    """Print a Yarnfile, a TFJob or a PyTorchJob as a job file, and name all that it cannot carry over."""
+    """Convert a Yarnfile, a TFJob or a PyTorchJob to a job file.
+
+    The job file is printed on stdout. Each setting that cannot be carried over gets a warning on stderr.
+
+    Examples:
+        yarnsubmit import tfjob.yaml > job.yaml
+    """
     from yarnsubmit.importers import files
 
     try:

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from yarnsubmit.cli.options import Offline
+from yarnsubmit.cli.common import Offline
 from yarnsubmit.cli.schema import SchemaName, schema_text
 from yarnsubmit.cli.terminal import printable
 from yarnsubmit.errors import ConflictError, RefusedError, UsageError
@@ -21,8 +21,8 @@ _SCHEMA = "job.schema.json"
 _CODE = "code: {folder: ., ignore: .gitignore}"
 _HEADER = """\
 # yaml-language-server: $schema={schema}
-# Rehearse it here:  yarnsubmit submit {file} --target local
-# Run it on YARN:    yarnsubmit submit {file}
+# Run it on this machine:  yarnsubmit submit {file} --target local
+# To run it on YARN, set HADOOP_CONF_DIR or write a profile, and give --target yarn instead.
 version: 1
 name: {name}
 # image: registry.example.com/ml/tensorflow:gpu  # without one, YARN runs a plain process
@@ -48,13 +48,22 @@ _KERAS_GITIGNORE = ".venv/\n__pycache__/\n/checkpoints/\n/model.keras\n"
 
 def init(
     common: Offline,
-    file: Annotated[Path, typer.Argument(metavar="[FILE]", readable=False)] = Path("job.yaml"),
+    file: Annotated[
+        Path, typer.Argument(metavar="[FILE]", help="The file to write. Default: job.yaml.", readable=False)
+    ] = Path("job.yaml"),
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The job's name.")] = "train",
     keras: Annotated[
         bool, typer.Option("--keras", help="Also write a Keras project that trains one model on two workers.")
     ] = False,
 ) -> None:
-    """Write a starter job file, and beside it the schema that gives editors completion."""
+    """Write a starter job file.
+
+    It also writes job.schema.json, which gives your editor completion. No file is ever overwritten.
+
+    Examples:
+        yarnsubmit init
+        yarnsubmit init --keras --name mnist
+    """
     if file.suffix.lower() == ".json" or not (name.strip() and name.isprintable()):
         raise UsageError(
             "init writes YAML, for a job with a printable name", hint="try: yarnsubmit init job.yaml --name train"
@@ -81,7 +90,8 @@ def init(
             raise ConflictError(f"{path} exists already", hint="use an empty folder" if keras else "name another file")
     for path, text in (texts | unless_present).items():
         _write_if_absent(path, text)
-    common.printer.note(f"wrote {', '.join(map(str, texts))}; try: yarnsubmit submit {shell_word} --target local")
+    common.printer.note(f"wrote {', '.join(map(str, texts))}")
+    common.printer.suggest("run it on this machine", f"yarnsubmit submit {shell_word} --target local")
 
 
 def _write_if_absent(path: Path, text: str) -> None:

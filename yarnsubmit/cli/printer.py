@@ -1,4 +1,4 @@
-"""Prints progress on stderr: a live table on a terminal, plain lines anywhere else."""
+"""Prints for a command, and obeys -q. Progress is a live table on a terminal, and plain lines anywhere else."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import math
 import os
 from typing import TYPE_CHECKING
 
+from yarnsubmit.cli.formats import Format, format_document
 from yarnsubmit.cli.terminal import for_terminal, is_terminal, printable, say, write_job_output
 from yarnsubmit.context import Observer
 
@@ -34,7 +35,7 @@ class Printer(Observer):
         self.close(failed=kind is not None)
 
     def close(self, *, failed: bool = False) -> None:
-        """Call this before printing the result. Under -q, warnings are printed now, but only after a failure."""
+        """End the live table. Under -q, warnings are printed now, but only after a failure."""
         if self._live:
             self._live.stop()
             self._live = None
@@ -42,6 +43,17 @@ class Printer(Observer):
             for text in self._held_warnings:
                 say(text)
         self._held_warnings.clear()
+
+    def result(self, output: Format, document: object, text: str) -> None:
+        """Print the result on stdout: the document if -o asks for it, or else the text, which -q leaves out."""
+        self.close()
+        if output is not Format.text:
+            say(format_document(document, output), result=True)
+        elif text and not self.quiet:
+            say(text, result=True)
+
+    def suggest(self, purpose: str, command: str) -> None:
+        self.note(f"to {purpose}: {command}")
 
     def note(self, text: str) -> None:
         if not self.quiet:

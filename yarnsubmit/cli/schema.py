@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from yarnsubmit.cli.options import Offline
+from yarnsubmit.cli.common import Offline
 from yarnsubmit.cli.terminal import write
 
 
@@ -18,8 +18,18 @@ class SchemaName(str, Enum):
     yarn_service = "yarn-service"
 
 
-def schema(common: Offline, name: Annotated[SchemaName, typer.Argument(metavar="job|profile|yarn-service")]) -> None:
-    """Print a JSON Schema."""
+def schema(
+    common: Offline,
+    name: Annotated[
+        SchemaName,
+        typer.Argument(metavar="job|profile|yarn-service", help="The kind of file. yarn-service is a Yarnfile."),
+    ],
+) -> None:
+    """Print the JSON Schema of job files, profiles or Yarnfiles.
+
+    Examples:
+        yarnsubmit schema job > job.schema.json
+    """
     write(schema_text(name).encode(), result=True)
 
 

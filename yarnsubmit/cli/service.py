@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from yarnsubmit.cli.common import Common
 from yarnsubmit.cli.formats import Format, format_document
-from yarnsubmit.cli.options import Common, Output, TextOrJson, WaitTimeout, require_text_or_json, seconds_of
+from yarnsubmit.cli.options import Output, TextOrJson, WaitTimeout, seconds_of, wait_seconds
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import UsageError
 from yarnsubmit.model.units import format_duration
@@ -21,27 +22,45 @@ if TYPE_CHECKING:
     from yarnsubmit.model.plan import YarnfilePlan
     from yarnsubmit.targets.base import Target
 
-HELP = "Save, start, flex and upgrade native YARN services."
+HELP = """Manage long-running YARN services that Yarnfiles describe.
+
+The commands `submit`, `status`, `logs`, `stop` and `delete` work on such services too.
+
+Examples:
+    yarnsubmit service save web.json
+    yarnsubmit service start web
+"""
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The service's name.")]
 Yarnfile = Annotated[Path, typer.Argument(metavar="FILE", help="A Yarnfile.", readable=False)]
 Wait = Annotated[
-    bool, typer.Option("--wait/--detach", " /-d", help="Wait for the effect (the default), or return at once.")
+    bool, typer.Option("--wait/--detach", " /-d", help="Wait until the change has taken effect, or return at once.")
 ]
 
 
 def save(common: Common, file: Yarnfile, output: Output = Format.text) -> None:
-    """Store a Yarnfile with the cluster, and start nothing."""
+    """Store a Yarnfile on the cluster, without starting it.
+
+    Examples:
+        yarnsubmit service save web.json
+    """
     target, plan = _read_yarnfile(common, file)
     target.admit(plan)  # YARN itself checks sizes only when the service starts.
     services_of(target).save(plan.yarnfile)
+    common.printer.suggest("start it", f"yarnsubmit service start {plan.name}{target.context.options}")
     _print(common, output, plan.name, "saved")
 
 
 def start(
     common: Common, name: Name, wait: Wait = True, wait_timeout: WaitTimeout = None, output: Output = Format.text
 ) -> int:
-    """Start a saved or stopped service, and wait until it is stable or has ended."""
+    """Start a saved or stopped service.
+
+    The command waits until the service is stable or has ended.
+
+    Examples:
+        yarnsubmit service start web
+    """
     from yarnsubmit.cli.outcome import print_outcome
     from yarnsubmit.runner.advance import refresh
     from yarnsubmit.runner.find import find_run
@@ -59,12 +78,21 @@ def start(
 def flex(
     common: Common,
     name: Name,
-    counts: Annotated[list[str], typer.Argument(metavar="COMPONENT=COUNT...", help="As web=3, web=+1 or web=-1.")],
+    counts: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="COMPONENT=COUNT...", help="A new count, such as server=3, or a change, such as server=+1."
+        ),
+    ],
     wait: Wait = True,
     wait_timeout: WaitTimeout = None,
     output: Output = Format.text,
 ) -> None:
-    """Change how many containers a component has."""
+    """Change how many containers a component has.
+
+    Examples:
+        yarnsubmit service flex web server=3
+    """
     pairs = [pair.partition("=") for pair in counts]
     wanted = {component: count for component, _, count in pairs}
     if len(wanted) < len(counts) or not all(re.fullmatch(r"[+-]?[0-9]{1,9}", count) for count in wanted.values()):
@@ -77,12 +105,18 @@ def flex(
 def decommission(
     common: Common,
     name: Name,
-    instances: Annotated[list[str], typer.Argument(metavar="INSTANCE...", help="As web-1.")],
+    instances: Annotated[
+        list[str], typer.Argument(metavar="INSTANCE...", help="An instance of a component, such as server-1.")
+    ],
     wait: Wait = True,
     wait_timeout: WaitTimeout = None,
     output: Output = Format.text,
 ) -> None:
-    """Remove chosen instances for good."""
+    """Remove particular instances of a component for good.
+
+    Examples:
+        yarnsubmit service decommission web server-1
+    """
     target = _target(common, name)
     timeout = _timeout(wait, wait_timeout)
     _finish_change(
@@ -93,13 +127,18 @@ def decommission(
 def lifetime(
     common: Common,
     name: Name,
-    duration: Annotated[str, typer.Argument(metavar="DURATION", help="From now, as 6h.")],
+    duration: Annotated[str, typer.Argument(metavar="DURATION", help="The time from now, such as 6h.")],
     output: Output = Format.text,
 ) -> None:
-    """Set when YARN ends a running service. The change takes effect at once."""
+    """Set the time after which YARN ends a running service.
+
+    Examples:
+        yarnsubmit service lifetime web 6h
+    """
     seconds = seconds_of("DURATION", duration)
     if seconds == 0:
-        raise UsageError("a lifetime is 1s or more", hint=f"to end it now, run: yarnsubmit stop {name}")
+        command = f"yarnsubmit stop {name}{common.target().context.options}"
+        raise UsageError("a lifetime must be 1s or more", hint=f"to end the service now: {command}")
     services_of(_target(common, name)).set_lifetime(name, seconds)
     _print(common, output, name, f"ends in {format_duration(seconds)}")
 
@@ -107,15 +146,26 @@ def lifetime(
 def upgrade(
     common: Common,
     file: Yarnfile,
-    keep_open: Annotated[bool, typer.Option("--keep-open", help="Leave it to `finalize` or `cancel`.")] = False,
+    keep_open: Annotated[
+        bool,
+        typer.Option("--keep-open", help="Leave the upgrade open, so that you can `finalize` or `cancel` it later."),
+    ] = False,
     only: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A component or instance; implies --keep-open. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Upgrade only this component or instance. Implies --keep-open. Repeatable."),
     ] = None,
     wait: Wait = True,
     wait_timeout: WaitTimeout = None,
     output: Output = Format.text,
 ) -> None:
-    """Bring a running service to a Yarnfile that has a new `version`."""
+    """Upgrade a running service to a changed Yarnfile.
+
+    The Yarnfile must have a new `version`.
+
+    Examples:
+        yarnsubmit service upgrade web.json
+        yarnsubmit service upgrade web.json --only server-0
+    """
     timeout = _timeout(wait, wait_timeout)
     keep_open = keep_open or bool(only)
     target, plan = _read_yarnfile(common, file)
@@ -127,7 +177,11 @@ def upgrade(
 def finalize(
     common: Common, name: Name, wait: Wait = True, wait_timeout: WaitTimeout = None, output: Output = Format.text
 ) -> None:
-    """End an open upgrade, and keep the new version."""
+    """Finish an open upgrade, and keep the new version.
+
+    Examples:
+        yarnsubmit service finalize web
+    """
     target = _target(common, name)
     timeout = _timeout(wait, wait_timeout)
     _finish_change(common, target, services_of(target).finalize(name), wait, timeout, output, name, "finalized")
@@ -136,7 +190,11 @@ def finalize(
 def cancel(
     common: Common, name: Name, wait: Wait = True, wait_timeout: WaitTimeout = None, output: Output = Format.text
 ) -> None:
-    """End an open upgrade, and go back to the old version."""
+    """Cancel an open upgrade, and go back to the old version.
+
+    Examples:
+        yarnsubmit service cancel web
+    """
     target = _target(common, name)
     timeout = _timeout(wait, wait_timeout)
     _finish_change(common, target, services_of(target).cancel(name), wait, timeout, output, name, "rolled back")
@@ -148,8 +206,13 @@ def diff(
     exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit with 1 if they differ.")] = False,
     output: TextOrJson = Format.text,
 ) -> int:
-    """Show how a Yarnfile differs from its service: - is the service, + the file."""
-    require_text_or_json("service diff", output)
+    """Show how a Yarnfile differs from its service on the cluster.
+
+    A line that starts with - has the service's value, and one that starts with + has the file's.
+
+    Examples:
+        yarnsubmit service diff web.json
+    """
     target, plan = _read_yarnfile(common, file)
     found = services_of(target).differences(plan.yarnfile)
     if output is Format.json:
@@ -162,7 +225,7 @@ def diff(
                     lines.append(f"{sign} {difference.key}: {json.dumps(value, ensure_ascii=False)}")
         say("\n".join(lines), result=True)
     else:
-        common.printer.note(f"{plan.name} is as {file} says")
+        common.printer.note(f"{plan.name} does not differ from {file}")
     return 1 if exit_code and found else 0
 
 
@@ -182,7 +245,8 @@ def _read_yarnfile(common: Common, file: Path) -> tuple[Target, YarnfilePlan]:
     document = read_document(file)
     if document.kind != "yarnfile":
         raise UsageError(
-            f"{file} is no Yarnfile, since it has no `components`", hint="a job file goes to `yarnsubmit submit`"
+            f"{file} is not a Yarnfile, since it has no `components`",
+            hint="the `service` commands take only Yarnfiles; run a job file with `submit`",
         )
     choice, target = connect(common.where, common.context, document)
     plan = prepare(document, {}, choice, target, None).plan
@@ -206,7 +270,7 @@ def _target(common: Common, name: str) -> Target:
 def _timeout(wait: bool, text: str | None) -> int | None:
     if text and not wait:
         raise UsageError("--wait-timeout has no effect with --detach", hint="leave one out")
-    return None if text is None else seconds_of("--wait-timeout", text)
+    return wait_seconds(text)
 
 
 def _finish_change(
@@ -224,11 +288,10 @@ def _finish_change(
 
     if wait:
         await_effect(target, effect, timeout)
+    else:
+        common.printer.suggest("see how far it has got", f"yarnsubmit status {name}{target.context.options}")
     _print(common, output, name, result if wait else "is changing")
 
 
 def _print(common: Common, output: Format, name: str, result: str) -> None:
-    if output is not Format.text:
-        say(format_document({"name": name, "result": result}, output), result=True)
-    elif not common.printer.quiet:
-        say(f"{name} {result}", result=True)
+    common.printer.result(output, {"name": name, "result": result}, f"{name} {result}")

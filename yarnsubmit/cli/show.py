@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yarnsubmit.cli.formats import Format, format_document, table
-from yarnsubmit.cli.options import Common, Run, TextOrJson, require_text_or_json
-from yarnsubmit.cli.terminal import say
-from yarnsubmit.model.units import format_duration, format_size
+from yarnsubmit.cli.common import Common
+from yarnsubmit.cli.formats import Format, duration_cell, table
+from yarnsubmit.cli.options import Run, TextOrJson
+from yarnsubmit.model.units import format_size
 
 if TYPE_CHECKING:
     from yarnsubmit.model.history import AttemptDetails, CodeDetails, ResourceDetails, RoleDetails, RunDetails
@@ -28,11 +28,15 @@ def show(
     ] = None,
     output: TextOrJson = Format.text,
 ) -> None:
-    """Show what a run has run: its parameters, commands, code, packages and attempts."""
+    """Show a run's parameters, commands, code and attempts.
+
+    Examples:
+        yarnsubmit show train-nightly --profile prod
+        yarnsubmit show train-nightly --code sent --profile prod
+    """
     from yarnsubmit.runner.find import find_run
     from yarnsubmit.runner.history import details_of
 
-    require_text_or_json("show", output)
     target = common.target()
     found = find_run(target, run)
     details = details_of(target, found)
@@ -41,11 +45,7 @@ def show(
 
         write_code(target, found, code)
         common.printer.note(f"the code of {found.name} is in {code}")
-    common.printer.close()
-    if output is Format.json:
-        say(format_document(details.model_dump(mode="json"), output), result=True)
-    elif not common.printer.quiet:
-        say("\n\n".join(_sections(details)), result=True)
+    common.printer.result(output, details.model_dump(mode="json"), "\n\n".join(_sections(details)))
 
 
 def _sections(run: RunDetails) -> Iterator[str]:
@@ -113,6 +113,6 @@ def _code_rows(code: CodeDetails) -> list[Row]:
 
 
 def _attempt_row(attempt: AttemptDetails) -> tuple[str, ...]:
-    time = None if attempt.seconds is None else format_duration(attempt.seconds)
+    time = duration_cell(attempt.seconds)
     cells = (str(attempt.number), attempt.step, attempt.state, attempt.created, time, attempt.native_id)
     return *(cell or "-" for cell in cells), attempt.reason or ""

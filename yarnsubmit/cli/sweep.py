@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from yarnsubmit.cli.common import Common
 from yarnsubmit.cli.formats import Format, format_document, sweep_text
-from yarnsubmit.cli.options import Common, Settings, TextOrJson, require_text_or_json, settings_of
-from yarnsubmit.cli.submit import OnInterrupt
+from yarnsubmit.cli.options import Interrupt, OnInterrupt, Settings, TextOrJson, settings_of
+from yarnsubmit.cli.resubmitting import parameter_words, rerun_command
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import UsageError
 from yarnsubmit.model.scalars import quoted
@@ -19,7 +21,9 @@ from yarnsubmit.model.scalars import quoted
 if TYPE_CHECKING:
     from yarnsubmit.runner.sweep.running import SweepResult
 
-_GRID_HELP = "A parameter's values. Repeatable. Write \\, for a comma inside a value, and \\\\ for a backslash."
+_GRID_HELP = (
+    "A parameter, and the values to try. Repeatable. Write \\, for a comma in a value, and \\\\ for a backslash."
+)
 _TOKEN = re.compile(r"\\[,\\]|,|[^,\\]+|\\")
 
 
@@ -29,30 +33,57 @@ def sweep(
     grid: Annotated[list[str] | None, typer.Option(metavar="KEY=A,B,...", help=_GRID_HELP)] = None,
     settings: Settings = None,
     run_id: Annotated[
-        str | None, typer.Option(metavar="ID", help="The runs' ids derive from it. Repeat it to attach to them.")
+        str | None,
+        typer.Option(
+            metavar="ID",
+            help="The sweep's id. If you give it again, only the missing runs are started. Default: a new id.",
+        ),
     ] = None,
-    parallel: Annotated[int, typer.Option(metavar="N", help="How many runs may be live at once.")] = 4,
-    rerun: Annotated[bool, typer.Option("--rerun", help="Give the failed and stopped runs a new attempt.")] = False,
+    parallel: Annotated[int, typer.Option(metavar="N", help="The most runs to have running at the same time.")] = 4,
+    rerun: Annotated[
+        bool, typer.Option("--rerun", help="Try the failed and stopped runs of the sweep with this --run-id again.")
+    ] = False,
     sort: Annotated[
-        str | None, typer.Option(metavar="NAME[:desc]", help="Order by an output or a parameter, the lowest first.")
+        str | None,
+        typer.Option(
+            metavar="NAME[:desc]",
+            help="Sort the results by this output or parameter: lowest first, or highest first with :desc.",
+        ),
     ] = None,
-    on_interrupt: Annotated[
-        OnInterrupt, typer.Option(metavar="stop|detach", help="On SIGINT, SIGTERM or SIGHUP.")
-    ] = OnInterrupt.stop,
+    on_interrupt: OnInterrupt = Interrupt.stop,
     output: TextOrJson = Format.text,
 ) -> int:
-    """Run a job once for each combination of some parameters' values, and compare the results."""
+    """Run a job with many parameter values, and compare the results.
+
+    Each combination of the --grid values is one ordinary run. The exit code is 0 only if all of them have succeeded.
+
+    Examples:
+        yarnsubmit sweep job.yaml --grid lr=0.1,0.01 --grid batch=32,64 --sort loss
+    """
     from yarnsubmit.loading.document import read_document
     from yarnsubmit.runner.connect import connect
     from yarnsubmit.runner.sweep import running
 
-    require_text_or_json("sweep", output)
     values, fixed = parse_grid(grid or ()), settings_of(settings)
     document = read_document(file)
     choice, target = connect(common.where, common.context, document)
     options = running.SweepOptions(run_id, parallel, rerun, sort, on_interrupt.value)
     result = running.sweep(document, fixed, values, choice, target, options)
-    _print_result(common, result, list(values), output, target.context.options)
+    _print_result(common, result, list(values), output)
+    _suggest_looking(common, result, target.context.options)
+    if result.runs and (result.exit_code or result.error):
+        visible = [run.params for run in result.runs]
+        words = [
+            "sweep",
+            str(file),
+            *parameter_words("--grid", grid, visible),
+            *parameter_words("--set", settings, visible),
+        ]
+        words += ["--parallel", str(parallel)]
+        if sort:
+            words += ["--sort", sort]
+        if command := rerun_command(target, words, result.id, choice.queue):
+            common.printer.suggest("rerun what has not succeeded", command)
     if result.error:
         raise result.error
     return result.exit_code
@@ -78,7 +109,7 @@ def parse_grid(options: Sequence[str]) -> dict[str, list[str]]:
     return grid
 
 
-def _print_result(common: Common, result: SweepResult, names: Sequence[str], output: Format, options: str) -> None:
+def _print_result(common: Common, result: SweepResult, names: Sequence[str], output: Format) -> None:
     failed = bool(result.exit_code or result.error)
     common.printer.close(failed=failed)
     if output is Format.json:
@@ -89,6 +120,16 @@ def _print_result(common: Common, result: SweepResult, names: Sequence[str], out
     for run in result.runs:
         for warning in run.warnings:
             say(f"warning: {run.name}: {warning}")
+
+
+def _suggest_looking(common: Common, result: SweepResult, options: str) -> None:
+    if best := result.best:
+        if best.artifacts:
+            common.printer.suggest("get the best run's artifacts", f"yarnsubmit fetch {best.name}{options}")
+        else:
+            common.printer.suggest("see the best run's details", f"yarnsubmit show {best.name}{options}")
+    elif result.runs:
+        common.printer.suggest("compare the job's runs", f"yarnsubmit list {shlex.quote(result.runs[0].job)}{options}")
     if others := [run for run in result.runs if run.exit_code]:
         command = f"yarnsubmit logs {others[0].name}{options}"
         say(f"{len(others)} of {len(result.runs)} runs did not succeed; to see why, start with: {command}")

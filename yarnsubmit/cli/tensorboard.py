@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from yarnsubmit.cli.common import Common
 from yarnsubmit.cli.formats import Format
-from yarnsubmit.cli.options import Common, Output, Run, seconds_of
+from yarnsubmit.cli.options import Output, Run, seconds_of
 from yarnsubmit.cli.outcome import print_outcome
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import NotFoundError
@@ -17,10 +18,16 @@ from yarnsubmit.model.units import format_duration
 def tensorboard(
     common: Common,
     run: Run,
-    timeout: Annotated[str, typer.Option(metavar="DURATION", help="The viewer ends after this time.")] = "1h",
+    timeout: Annotated[str, typer.Option(metavar="DURATION", help="Stop TensorBoard after this long.")] = "1h",
     output: Output = Format.text,
 ) -> int:
-    """Start a time-limited TensorBoard for a run, and print its address."""
+    """Start TensorBoard for a run, and print its address.
+
+    TensorBoard runs as a small job of its own, so it also works after the run has ended.
+
+    Examples:
+        yarnsubmit tensorboard train --timeout 30m --profile prod
+    """
     from yarnsubmit.planning.names import new_run_id
     from yarnsubmit.planning.tensorboard import viewer_plan
     from yarnsubmit.runner.find import find_run
@@ -45,7 +52,7 @@ def tensorboard(
     if output is not Format.text:
         return print_outcome(common, target, state, output, waiter)
     stop_command = f"yarnsubmit stop {plan.name}{target.context.options}"
-    common.printer.note(f"it ends in {format_duration(seconds)}, or with: {stop_command}")
+    common.printer.note(f"TensorBoard stops in {format_duration(seconds)}; to stop it sooner: {stop_command}")
     common.printer.close()
     say(address, result=True)
     return 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from enum import Enum
@@ -11,7 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yarnsubmit.cli.options import Common, Settings, settings_of
+from yarnsubmit.cli.common import Common
+from yarnsubmit.cli.formats import Format, format_document
+from yarnsubmit.cli.options import OUTPUT_HELP, Settings, settings_of
 from yarnsubmit.cli.terminal import say
 from yarnsubmit.errors import InvalidError, Problem
 
@@ -30,24 +31,41 @@ class ProblemFormat(str, Enum):
 def validate(
     common: Common,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Job files, profiles, Yarnfiles.", readable=False)
+        list[Path], typer.Argument(metavar="FILE...", help="Job files, profile files or Yarnfiles.", readable=False)
     ],
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Treat warnings as errors.")] = False,
     settings: Settings = None,
     hadoop: Annotated[
-        str | None, typer.Option(metavar="VERSION", help="Whose rules apply. Default: the profile's, or the newest.")
+        str | None,
+        typer.Option(
+            metavar="VERSION",
+            help="Check against this version of Hadoop, such as 3.1. Default: the profile's, or else the newest.",
+        ),
     ] = None,
     output: Annotated[
-        ProblemFormat, typer.Option("--output", "-o", metavar="text|json|github", help="The form of the result.")
+        ProblemFormat,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="text|json|github",
+            help=f"{OUTPUT_HELP} github gives annotations for GitHub Actions.",
+        ),
     ] = ProblemFormat.text,
 ) -> int:
-    """Check files offline, and report every problem with its position."""
+    """Check job files, profiles and Yarnfiles, without a cluster.
+
+    Each problem is reported with its line and column. The exit code is 3 if there is an error.
+
+    Examples:
+        yarnsubmit validate job.yaml
+        yarnsubmit validate job.yaml --profile prod --strict
+    """
     values = settings_of(settings)
     found = _find_problems(files, values, replace(common.where, hadoop_version=hadoop), common.context)
     failed = any(strict or problem.severity == "error" for problem in found)
     if output is ProblemFormat.json:
         document = {"valid": not failed, "problems": [asdict(problem) for problem in found]}
-        say(json.dumps(document, indent=2), result=True)
+        say(format_document(document, Format.json), result=True)
     elif not found:
         common.printer.note(f"{files[0]} is valid" if len(files) == 1 else f"{len(files)} files are valid")
     elif output is ProblemFormat.github:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from enum import Enum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from yarnsubmit.cli.formats import Format, format_document, table
-from yarnsubmit.cli.options import Common, Output, TextOrJson, require_text_or_json
-from yarnsubmit.cli.terminal import say
+from yarnsubmit.cli.common import Common
+from yarnsubmit.cli.formats import Format, table
+from yarnsubmit.cli.options import Output, TextOrJson
 from yarnsubmit.errors import UsageError
 from yarnsubmit.model import units
 from yarnsubmit.targets.abilities import volumes_of
@@ -20,10 +20,17 @@ from yarnsubmit.targets.abilities import volumes_of
 if TYPE_CHECKING:
     from yarnsubmit.volumes.base import VolumeInfo
 
-HELP = "List, create and delete data volumes, and copy files to and from them."
+HELP = """Manage the volumes that hold your data.
+
+A volume is a named folder that jobs can mount.
+
+Examples:
+    yarnsubmit volume list --profile prod
+    yarnsubmit volume cp ./mnist datasets:mnist --profile prod
+"""
 _ON_VOLUME = re.compile(r"(?P<volume>\w[\w.-]*(?:/\w[\w-]*)?):(?P<path>.*)", re.DOTALL)
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The volume's name in job files.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The volume's name, which job files use to mount it.")]
 
 
 class Access(str, Enum):
@@ -33,30 +40,57 @@ class Access(str, Enum):
 
 
 def list_volumes(common: Common, output: TextOrJson = Format.text) -> None:
-    """List volumes: the profile's, those that were created, and runs' own."""
-    require_text_or_json("volume list", output)
+    """List the volumes that jobs can mount.
+
+    These are the profile's volumes, those made by `volume create`, and those that belong to a run.
+
+    Examples:
+        yarnsubmit volume list --profile prod
+    """
     target = common.target()
     found = sorted(volumes_of(target).list(), key=lambda volume: volume.name)
     now = target.context.clock.now()
     columns = ("NAME", "ACCESS", "SIZE", "STATE", "DESCRIPTION", "OWNER", "AGE")
     text = table([columns, *(_row(volume, now) for volume in found)])
-    _print(common, output, [volume.model_dump(mode="json") for volume in found], text)
+    common.printer.result(output, [volume.model_dump(mode="json") for volume in found], text)
 
 
 def create(
     common: Common,
     name: Name,
-    size: Annotated[str | None, typer.Option("--size", metavar="SIZE", help="As 10Gi. Kubernetes needs it.")] = None,
-    storage_class: Annotated[str | None, typer.Option("--class", metavar="NAME", help="The storage class.")] = None,
-    access: Annotated[Access | None, typer.Option(case_sensitive=False, help="Default: ReadWriteOnce.")] = None,
-    selector: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Bind a PersistentVolume with this label. Repeatable.")
+    size: Annotated[
+        str | None, typer.Option("--size", metavar="SIZE", help="The size, such as 10Gi. Kubernetes requires it.")
     ] = None,
-    description: Annotated[str, typer.Option(metavar="TEXT", help="Shown by `volume list`.")] = "",
-    owner: Annotated[str, typer.Option(metavar="TEXT", help="Shown by `volume list`.")] = "",
+    storage_class: Annotated[
+        str | None, typer.Option("--class", metavar="NAME", help="Kubernetes: the storage class.")
+    ] = None,
+    access: Annotated[
+        Access | None,
+        typer.Option(
+            case_sensitive=False,
+            metavar="MODE",
+            help=f"Kubernetes: the access mode, one of {', '.join(Access)}. Default: ReadWriteOnce.",
+        ),
+    ] = None,
+    selector: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=VALUE", help="Kubernetes: use an existing PersistentVolume that has this label. Repeatable."
+        ),
+    ] = None,
+    description: Annotated[
+        str, typer.Option(metavar="TEXT", help="What the volume holds. Shown by `volume list`.")
+    ] = "",
+    owner: Annotated[str, typer.Option(metavar="TEXT", help="Whom to ask about it. Shown by `volume list`.")] = "",
     output: Output = Format.text,
 ) -> None:
-    """Make a volume that job files can mount by its name. It lasts until `volume delete`."""
+    """Create a volume that job files can mount by its name.
+
+    It lasts until you remove it with `volume delete`.
+
+    Examples:
+        yarnsubmit volume create datasets --size 10Gi --profile prod
+    """
     from yarnsubmit.runner import volumes
     from yarnsubmit.volumes.base import NewVolume
 
@@ -67,17 +101,25 @@ def create(
     labels = _parse_selectors(selector or ())
     wanted = NewVolume(name, mebibytes, storage_class, access.value if access else None, labels, description, owner)
     is_new = volumes.create(common.target(), wanted)
-    _print(common, output, {"name": name, "created": is_new}, f"{name} {'created' if is_new else 'exists already'}")
+    common.printer.result(
+        output, {"name": name, "created": is_new}, f"{name} {'created' if is_new else 'exists already'}"
+    )
 
 
 def delete(common: Common, name: Name, output: Output = Format.text) -> None:
-    """Delete a volume that `volume create` made, with all that is in it."""
+    """Delete a volume and all the files on it.
+
+    Only a volume that `volume create` has made can be deleted.
+
+    Examples:
+        yarnsubmit volume delete datasets --profile prod
+    """
     from yarnsubmit.runner import volumes
 
     deleted = volumes.delete(common.target(), name)
     if not deleted:
         common.printer.note(f"there is no volume {name}; nothing to delete")
-    _print(common, output, {"name": name, "deleted": deleted}, f"{name} deleted" if deleted else "")
+    common.printer.result(output, {"name": name, "deleted": deleted}, f"{name} deleted" if deleted else "")
 
 
 def copy(
@@ -86,7 +128,14 @@ def copy(
     destination: Annotated[str, typer.Argument(metavar="DESTINATION", help="VOLUME:PATH, or a local path.")],
     output: Output = Format.text,
 ) -> None:
-    """Copy a file, or a folder's contents, to or from a volume. A run's own volume is RUN/NAME."""
+    """Copy a file, or a folder's contents, to or from a volume.
+
+    For a volume that belongs to a run, write RUN/NAME as the VOLUME.
+
+    Examples:
+        yarnsubmit volume cp ./mnist datasets:mnist --profile prod
+        yarnsubmit volume cp train-nightly/work:model ./model --profile prod
+    """
     out_of = _ON_VOLUME.fullmatch(source)
     into = _ON_VOLUME.fullmatch(destination)
     if into and source and not out_of:
@@ -95,21 +144,14 @@ def copy(
         copied = volumes_of(common.target()).copy_out(out_of["volume"], out_of["path"], destination)
     else:
         raise UsageError(
-            "give one side as VOLUME:PATH and the other as a local path", hint="start it with ./ if it has a :"
+            "give one side as VOLUME:PATH and the other as a local path",
+            hint="if the local path contains a colon, start it with ./",
         )
     files = "1 file" if copied.files == 1 else f"{copied.files} files"
-    _print(common, output, copied.model_dump(), f"copied {files}, {copied.bytes} bytes")
+    common.printer.result(output, copied.model_dump(), f"copied {files}, {copied.bytes} bytes")
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"list": list_volumes, "create": create, "delete": delete, "cp": copy}
-
-
-def _print(common: Common, output: Format, document: Any, text: str) -> None:
-    common.printer.close()
-    if output is not Format.text:
-        say(format_document(document, output), result=True)
-    elif text and not common.printer.quiet:
-        say(text, result=True)
 
 
 def _parse_selectors(options: Sequence[str]) -> dict[str, str]:

@@ -43,6 +43,7 @@ class SweepOptions:
 
 @dataclass(frozen=True)
 class SweepResult:
+    id: str
     runs: list[RunSummary]  # those that exist
     best: RunSummary | None  # the first in the order that was asked for
     error: Exception | None  # what has kept the sweep from starting or following all of its runs
@@ -85,7 +86,7 @@ def sweep(
             planning.discard_unused(target, members)
     runs = [RunSummary.of(each.state.status, each.state.run.plan.visible_params) for each in members if each.state]
     runs = order.applied_to(runs) if order else runs
-    return SweepResult(runs, runs[0] if order and runs and order.value_of(runs[0]) else None, pool.error)
+    return SweepResult(sweep_id, runs, runs[0] if order and runs and order.value_of(runs[0]) else None, pool.error)
 
 
 def _sortable_names(plan: Plan) -> list[str]:

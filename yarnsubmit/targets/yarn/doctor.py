@@ -276,7 +276,7 @@ class Doctor:
 
     def _queue_mappings(self) -> str:
         """Only administrators may ask the ResourceManager for these, but an edge node often has the file."""
-        hint = "`doctor --run` shows the queue that a job really gets"
+        hint = "add --run to see the queue that a job really gets"
         conf = read_configuration(self.environ, ["capacity-scheduler.xml"])
         is_of_this_cluster = conf.files and self._hadoop.site.default_fs
         if not is_of_this_cluster or self._hadoop.rm.scheduler().get("type") != "capacityScheduler":
