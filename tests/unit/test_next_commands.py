@@ -17,7 +17,7 @@ LOCAL = ("--target", "local")
 def empty_yarn(monkeypatch):
     def answer(seen):
         if "/services/" in seen.path:
-            return Answer(404, {"diagnostics": "Service train-r not found", "code": 404})
+            return Answer(404, {"diagnostics": "Service train-r not found", "code": 404004})
         return Answer(200, {"apps": None}) if seen.path.endswith("/apps") else INFO
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")

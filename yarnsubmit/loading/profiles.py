@@ -51,7 +51,7 @@ class ProfileFormat:
             __base__=StrictModel,
             __doc__="A yarnsubmit profile file, `yarnsubmit.yaml`.",
             version=(Count, Field(PROFILE_VERSION, description="The version of this format.")),
-            default=(Word | None, Field(None, description="The profile to use when none is asked for.")),
+            default=(Word | None, Field(None, description="The profile to use when no option or variable names one.")),
             profiles=(dict[Word, profile], Field(description="Profiles, by name.")),
         )
 

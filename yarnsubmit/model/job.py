@@ -80,9 +80,11 @@ RelativePath = Annotated[Word, AfterValidator(_inside_workdir)]
 class Resources(StrictModel):
     """What one replica gets."""
 
-    cpus: Cores | None = Field(None, description="Cores. Default: 1.")
-    memory: Size | None = Field(None, description="As `4Gi`, `4G` or `4096` (MiB), which are the same. Default: 2Gi.")
-    gpus: Gpus | None = Field(None, description="Whole GPUs. Default: 0.")
+    cpus: Cores | None = Field(None, description="The number of CPU cores. Default: 1.")
+    memory: Size | None = Field(
+        None, description="The memory limit. `4Gi`, `4G` and `4096` (MiB) all mean the same. Default: 2Gi."
+    )
+    gpus: Gpus | None = Field(None, description="The number of GPUs. Default: 0.")
     shm: Size | None = Field(None, description="The size of `/dev/shm` in a container.")
     extra: Annotated[dict[Word, Count], MayBeEmpty] = Field({}, description="Other resource types, by name.")
 
@@ -92,11 +94,13 @@ class Code(StrictModel):
 
     model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["string"]}))
 
-    folder: Word | None = Field(None, description="Relative to the job file.")
+    folder: Word | None = Field(None, description="The folder to send, relative to the job file.")
     git: Word | None = Field(None, description="A repository's URL, or its path relative to the job file.")
     ref: Word | None = Field(None, description="A branch, tag or commit. Default: the repository's HEAD.")
     into: RelativePath | None = Field(None, description="Put the code in this subfolder of the working directory.")
-    ignore: Word | None = Field(None, description="Leave out what files of this name list, as in `.gitignore`.")
+    ignore: Word | None = Field(
+        None, description="The name of ignore files, such as `.gitignore`. Whatever they list is not sent."
+    )
 
     @classmethod
     def long_form(cls, scalar: Any) -> Any:
@@ -112,7 +116,10 @@ class Volume(StrictModel):
         description="The path in the container."
     )
     read_only: Switch = Field(False, description="Mount it read-only.")
-    size: Size | None = Field(None, description="Makes a volume for this run, which lasts until `delete` or `prune`.")
+    size: Size | None = Field(
+        None,
+        description="Create a volume of this size for the run. It lasts until `delete` or `prune` removes the run.",
+    )
     storage_class: Word | None = Field(None, alias="class", description="Its storage class on Kubernetes.")
     access: Access | None = Field(None, description="Its access mode on Kubernetes.")
 
@@ -127,10 +134,17 @@ class TensorBoard(StrictModel):
 
     model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["boolean", "string"]}))
 
-    enabled: Switch = Field(True, description="`false` leaves it out.")
-    logdir: Word = Field("/training_logs", description="A path on a volume, a URL, or else a temporary folder.")
-    image: Image | None = Field(None, description="Default: the lead's image.")
-    resources: Resources = Field(default_factory=Resources, description="Default: 1 core and 1Gi.")
+    enabled: Switch = Field(True, description="`false` turns TensorBoard off.")
+    logdir: Word = Field(
+        "/training_logs",
+        description="The folder that TensorBoard reads: a path on a volume, or a URL. Default: a temporary folder.",
+    )
+    image: Image | None = Field(
+        None, description="The image that TensorBoard runs in. Default: that of the chief, or else of the workers."
+    )
+    resources: Resources = Field(
+        default_factory=Resources, description="The resources for TensorBoard. Default: 1 core and 1Gi."
+    )
 
     @classmethod
     def long_form(cls, scalar: Any) -> Any:
@@ -142,12 +156,16 @@ class Artifact(StrictModel):
 
     model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["string"]}))
 
-    path: Annotated[Word, AfterValidator(_artifact_path)] = Field(description="Relative to the working directory.")
-    save_every: Duration | None = Field(None, description="Default: the step's.")
-    publish: Word | None = Field(
-        None, description="A new folder that gets a copy after a success: an `hdfs://` URL, or `VOLUME:PATH`."
+    path: Annotated[Word, AfterValidator(_artifact_path)] = Field(
+        description="The file or folder to keep, relative to the working directory."
     )
-    overwrite: Switch = Field(False, description="Replace that folder, with all that is in it, if it exists.")
+    save_every: Duration | None = Field(
+        None, description="How often this artifact is saved. Default: the step's `save_every`."
+    )
+    publish: Word | None = Field(
+        None, description="After a success, copy the artifact to this new folder: an `hdfs://` URL, or `VOLUME:PATH`."
+    )
+    overwrite: Switch = Field(False, description="If the `publish` folder exists, replace it and everything in it.")
 
     @classmethod
     def long_form(cls, scalar: Any) -> Any:
@@ -160,14 +178,14 @@ class Restarts(StrictModel):
     model_config = ConfigDict(json_schema_extra=with_short_form({"type": ["integer", "string"]}))
 
     limit: Annotated[Count, at_most(MAX_RESTARTS)] = Field(
-        description="How often the commands start again after a crash, a memory kill or a hang."
+        description="How many times the commands may start again after a crash, a memory kill or a hang."
     )
     delay: Delay = Field(5, description="The pause before they start again. It may be `0s`. Default: 5s.")
     never_on: tuple[Annotated[Count, AfterValidator(_failing_exit_code)], ...] = Field(
         (), description="Exit codes after which the step fails without a restart."
     )
     max_losses: Annotated[Count, at_most(MAX_RESTARTS)] = Field(
-        10, description="How often they start again after the cluster has lost a container. Default: 10."
+        10, description="How many times they may start again after the cluster has lost a container. Default: 10."
     )
 
     @classmethod
@@ -194,24 +212,43 @@ class Task(StrictModel):
         "that every node has. It is activated before the command.",
     )
     requirements: FileOrList | None = Field(
-        None, description="A `requirements.txt`, a `uv.lock` or a list. The packages are installed here, and shipped."
+        None,
+        description="Python packages: a `requirements.txt`, a `uv.lock` or a list. They are installed on the "
+        "machine that submits the job, and sent with it.",
     )
-    command: Command | None = Field(None, description="A string goes to `sh -c`; a list is the exact argv.")
+    command: Command | None = Field(
+        None,
+        description="What each replica runs. A string is run by `sh -c`. A list is the program and its exact "
+        "arguments.",
+    )
     args: tuple[Text, ...] | None = Field(
         None, description="Arguments for the image's ENTRYPOINT, or further words for a list `command`."
     )
-    env: Annotated[dict[EnvName, Text], MayBeEmpty] = Field({}, description="Variables. Values arrive as typed.")
+    env: Annotated[dict[EnvName, Text], MayBeEmpty] = Field(
+        {}, description="Environment variables. Their values are not expanded by a shell."
+    )
     secrets: Annotated[dict[EnvName, Word], MayBeEmpty] | None = Field(
-        None, description="A variable's name to the name of a secret in the profile."
+        None, description="Environment variables that hold secrets. Each value is the name of a secret in the profile."
     )
     workdir: Word | None = Field(None, description="Where the command starts: absolute, or relative to the code.")
-    resources: Resources = Field(default_factory=Resources, description="What one replica gets.")
-    replicas: Annotated[Count, at_most(MAX_REPLICAS)] | None = Field(None, description="Default: 1.")
-    code: Code | None = Field(None, description="Each replica starts in a writable copy of it.")
-    files: Annotated[dict[RelativePath, Word], MayBeEmpty] | None = Field(
-        None, description="Files or folders, local or `hdfs://`, by the name they get in the working directory."
+    resources: Resources = Field(
+        default_factory=Resources, description="The CPUs, memory and GPUs that each replica gets."
     )
-    volumes: Annotated[dict[Word, Volume], MayBeEmpty] = Field({}, description="The profile says what each name is.")
+    replicas: Annotated[Count, at_most(MAX_REPLICAS)] | None = Field(
+        None, description="How many copies of the command run at the same time. Default: 1."
+    )
+    code: Code | None = Field(
+        None,
+        description="The folder or git repository to send with the job. Each replica starts in a writable copy of it.",
+    )
+    files: Annotated[dict[RelativePath, Word], MayBeEmpty] | None = Field(
+        None,
+        description="Files or folders to put in the working directory. Each key is the name there, and its value "
+        "is a local path or an `hdfs://` URL.",
+    )
+    volumes: Annotated[dict[Word, Volume], MayBeEmpty] = Field(
+        {}, description="The volumes to mount, as `NAME: PATH`. The profile or `volume create` defines each name."
+    )
     nodes: Annotated[dict[Word, Word], MayBeEmpty] | None = Field(None, description="Labels that a node must have.")
     hadoop: Switch | None = Field(None, description="Set up the class path and library path that libhdfs needs.")
 
@@ -220,45 +257,77 @@ class Stage(Task):
     """The keys of replicas that start and end together."""
 
     roles: Annotated[dict[RoleName, Task], MayBeEmpty] | None = Field(
-        None, description="`chief`, `worker`, `ps`, `evaluator`. Without it, the task is the role `worker`."
+        None,
+        description="The settings of each role: `chief`, `worker`, `ps` or `evaluator`. Without this key, all "
+        "replicas are workers.",
     )
     framework: Annotated[FrameworkName, AnyCase] | None = Field(
-        None, description="Whose variables replicas get. Default with several replicas: `tensorflow`."
+        None,
+        description="The framework whose variables, such as TF_CONFIG, the replicas get. Default with several "
+        "replicas: `tensorflow`.",
     )
     success: Annotated[Success, AnyCase] | None = Field(
-        None, description="`lead`: the lead's exit ends the job (default with a chief). `all`: every worker's."
+        None,
+        description="With `lead`, the job ends when its lead (the chief, or else the first worker) exits. That is"
+        " the default with a chief. With `all`, every worker must finish.",
     )
     tensorboard: TensorBoard | None = Field(None, description="Serve TensorBoard while the job runs.")
-    queue: Word | None = Field(None, description="Default: the profile's.")
-    kerberos: Kerberos | None = Field(None, description="The service's principal. Default: the profile's.")
-    timeout: Duration | None = Field(None, description="For each attempt, time in the queue included.")
-    start_timeout: Duration | None = Field(None, description="All replicas must start within it. Default: 1h.")
-    retries: Annotated[Count, at_most(100)] | None = Field(None, description="Attempts after a failed one. Default: 0.")
-    restarts: Restarts | None = Field(None, description="Start the commands again after a failure, with no client.")
+    queue: Word | None = Field(None, description="The queue to submit to. Default: the profile's.")
+    kerberos: Kerberos | None = Field(
+        None, description="The Kerberos principal that the job runs as on YARN. Default: the profile's."
+    )
+    timeout: Duration | None = Field(
+        None, description="The longest that each attempt may take, including its time in the queue."
+    )
+    start_timeout: Duration | None = Field(
+        None, description="The attempt fails if its replicas have not all started within this time. Default: 1h."
+    )
+    retries: Annotated[Count, at_most(100)] | None = Field(
+        None, description="How many times a failed attempt is submitted again. Default: 0."
+    )
+    restarts: Restarts | None = Field(
+        None,
+        description="How many times the commands start again after a failure, in the same containers. Unlike "
+        "`retries`, this needs no waiting client.",
+    )
     stop_grace: Duration | None = Field(
-        None, description="The time between SIGTERM and SIGKILL: on `stop`, before `timeout`, and when a peer fails."
+        None,
+        description="The time that a command gets to save and exit, between SIGTERM and SIGKILL. It applies on "
+        "`stop`, before `timeout`, and when another replica fails.",
     )
     idle_timeout: Duration | None = Field(
-        None, description="The step has hung if no replica writes output or changes an artifact for this long."
+        None,
+        description="Treat the step as hung, and stop it, if no replica writes output or changes an artifact for "
+        "this long.",
     )
     agent: Switch | None = Field(
-        None, description="`true` puts even a plain job with one replica under the agent, for usage and `stack`."
+        None,
+        description="`true` runs even a plain job with one replica under the agent, yarnsubmit's helper in the "
+        "container. The usage figures in `status`, and `stack`, need it.",
     )
     outputs: tuple[Key, ...] | None = Field(
-        None, description="Small values that the lead writes to the file `$YARNSUBMIT_OUTPUT`, as `KEY=VALUE` lines."
+        None,
+        description="The names of small results, such as a loss. The lead (the chief, or else the first worker) "
+        "writes them to the file `$YARNSUBMIT_OUTPUT`, as `KEY=VALUE` lines.",
     )
     artifacts: tuple[Artifact, ...] | None = Field(
-        None, description="Files and folders to keep, from the lead. A step's list is added to the job's."
+        None,
+        description="Files and folders to keep from the working directory of the lead (the chief, or else the "
+        "first worker). A step's list is added to the job's.",
     )
-    save_every: Duration | None = Field(None, description="How often artifacts are saved while it runs. Default: 1m.")
-    overrides: Overrides | None = Field(None, description="The escape hatch, for settings that have no key here.")
+    save_every: Duration | None = Field(
+        None, description="How often artifacts are saved while the job runs. Default: 1m."
+    )
+    overrides: Overrides | None = Field(
+        None, description="Native YARN or Kubernetes settings, for anything that has no key of its own."
+    )
 
 
 class JobStep(Stage):
     """One step. It inherits the job's keys."""
 
     name: Key = Field(description="Later steps read its outputs as `${{ steps.NAME.OUTPUT }}`.")
-    skip: Switch = Field(False, description="Leave the step out. It may come from a parameter.")
+    skip: Switch = Field(False, description="`true` leaves the step out. The value may come from a parameter.")
 
 
 class Job(Stage):
@@ -270,5 +339,11 @@ class Job(Stage):
         description="Each run is named after it."
     )
     description: Text = Field("", description="Shown in the cluster's own view of the job.")
-    params: Annotated[dict[Key, Text], MayBeEmpty] = Field({}, description="Defaults for `--set KEY=VALUE`.")
-    steps: tuple[JobStep, ...] | None = Field(None, description="They run in this order, each after the one before.")
+    params: Annotated[dict[Key, Text], MayBeEmpty] = Field(
+        {},
+        description="Parameters and their defaults. `${{ params.NAME }}` inserts a value, and `--set NAME=VALUE` "
+        "changes it.",
+    )
+    steps: tuple[JobStep, ...] | None = Field(
+        None, description="The steps of the job. Each starts when the one before it has succeeded."
+    )

@@ -36,7 +36,10 @@ class Kerberos(StrictModel):
 
     principal: Annotated[
         Word, matching(r"[^/@\s]+/[^/@\s]+(@[^/@\s]+)?", "a principal with a host part; write user/_HOST@REALM")
-    ] = Field(description="As `user/_HOST@REALM`. YARN cannot report on a service whose principal has no host.")
+    ] = Field(
+        description="The principal, in the form `user/_HOST@REALM`. YARN cannot report on a service whose "
+        "principal has no host."
+    )
     keytab: Annotated[
         Word, matching(r"(file:|hdfs:)/.+", "a keytab's URL: file:///PATH (on every node) or hdfs:///PATH")
     ] = Field(description="`file:///PATH`, present on every node, or `hdfs:///PATH`.")
@@ -50,8 +53,8 @@ class VolumeSource(StrictModel):
         None, description="YARN: a folder on HDFS. It is read-only, and is copied to each replica before its command."
     )
     claim: Word | None = Field(None, description="Kubernetes: a PersistentVolumeClaim. Default: the one of this name.")
-    description: Text = Field("", description="For people.")
-    owner: Text = Field("", description="For people.")
+    description: Text = Field("", description="What the volume holds. Shown by `volume list`.")
+    owner: Text = Field("", description="Whom to ask about the volume. Shown by `volume list`.")
 
 
 class SecretSource(StrictModel):
@@ -67,23 +70,31 @@ class Scratch(StrictModel):
     """Where volumes are made."""
 
     host_path: Word | None = Field(None, description="YARN and local: a folder that all nodes share.")
-    storage_class: Word | None = Field(None, description="Kubernetes. Default: the cluster's default class.")
+    storage_class: Word | None = Field(
+        None, description="Kubernetes: the storage class of new volumes. Default: the cluster's default class."
+    )
 
 
 class Python(StrictModel):
     """The Python of the nodes or the image, over which a job's `requirements` are layered."""
 
     path: Annotated[Word, matching(r"/.+|[^-/~=][^/=]*", "an absolute path, or a program's name")] = Field(
-        "python3", description="The interpreter. Default: `python3`."
+        "python3", description="The Python interpreter on the nodes, or in the image. Default: `python3`."
     )
     version: Annotated[Word, matching(r"3\.[0-9]{1,2}", "a minor version such as 3.11")] | None = Field(
-        None, description="Its minor version. A job fails if it finds another. Default: the client's."
+        None,
+        description="Its version, such as `3.11`. A job fails if it finds another. Default: that of the Python "
+        "that runs yarnsubmit.",
     )
     platform: Annotated[Word, matching(r"\w[\w-]*", "a platform such as x86_64-manylinux_2_17")] | None = Field(
-        None, description="Chooses the wheels, as in `x86_64-manylinux_2_17`. Default: the client's."
+        None,
+        description="The platform to choose wheels for, such as `x86_64-manylinux_2_17`. Default: that of the "
+        "machine that submits the job.",
     )
     provided: tuple[Provided, ...] = Field(
-        (), description="Packages that the nodes have, as `tensorflow==2.20.0`. They are never shipped."
+        (),
+        description="Packages that the nodes already have, such as `tensorflow==2.20.0`. They are never sent with"
+        " a job.",
     )
 
 
@@ -91,7 +102,9 @@ class NodeRule(StrictModel):
     """What a node label of a job file stands for."""
 
     partition: Word | None = Field(None, description="YARN: a node partition. Needs `placement_constraints`.")
-    attribute: Label | None = Field(None, description="YARN 3.4: a node attribute, as `disk=ssd`. Needs the same.")
+    attribute: Label | None = Field(
+        None, description="YARN 3.4: a node attribute, such as `disk=ssd`. Needs `placement_constraints`."
+    )
     queue: Word | None = Field(None, description="YARN: a queue whose containers land on such nodes.")
     tolerations: tuple[Word, ...] = Field((), description="Kubernetes: the keys of taints that such nodes have.")
 
@@ -114,10 +127,18 @@ class Profile(StrictModel):
     """The keys that every target has. Each target's profile.py adds its own in a subclass."""
 
     target: Word = Field(description="The kind of cluster.")
-    env: Annotated[dict[EnvName, Text], MayBeEmpty] = Field({}, description="Variables for every job; the job's win.")
-    site: Annotated[dict[Key, Text], MayBeEmpty] = Field({}, description="Values for `${{ site.NAME }}`.")
-    volumes: Annotated[dict[Word, VolumeSource], MayBeEmpty] = Field({}, description="Volumes, by name.")
-    secrets: Annotated[dict[Word, SecretSource], MayBeEmpty] = Field({}, description="Secrets, by name.")
+    env: Annotated[dict[EnvName, Text], MayBeEmpty] = Field(
+        {}, description="Environment variables for every job. A job's own `env` overrides them."
+    )
+    site: Annotated[dict[Key, Text], MayBeEmpty] = Field(
+        {}, description="Values that differ between clusters. A job file reads them as `${{ site.NAME }}`."
+    )
+    volumes: Annotated[dict[Word, VolumeSource], MayBeEmpty] = Field(
+        {}, description="The volumes that jobs can mount, by name."
+    )
+    secrets: Annotated[dict[Word, SecretSource], MayBeEmpty] = Field(
+        {}, description="Where each secret that jobs can use is kept, by name."
+    )
     scratch: Scratch | None = Field(None, description="Where volumes are made, for a run or by `volume create`.")
     python: Python = Field(default_factory=Python, description="The Python of the nodes or the image.")
 
@@ -152,7 +173,11 @@ class ClusterProfile(Profile):
     """The further keys of a target that has nodes and queues."""
 
     helper_image: Image | None = Field(
-        None, description="An image with Python 3, for work on volumes. YARN's default is a plain process."
+        None,
+        description="An image with Python 3, for the helper jobs of `volume cp` and similar commands. On YARN the"
+        " default is a plain process.",
     )
-    queue: Word | None = Field(None, description="The queue of jobs that name none.")
-    nodes: Annotated[dict[Label, NodeRule], MayBeEmpty] = Field({}, description="Node labels, as `gpu_node=true`.")
+    queue: Word | None = Field(None, description="The queue for jobs that do not name one.")
+    nodes: Annotated[dict[Label, NodeRule], MayBeEmpty] = Field(
+        {}, description="How to find the nodes for each label that jobs ask for, such as `gpu_node=true`."
+    )

@@ -10,4 +10,4 @@ from yarnsubmit.model.fields import Word
 
 class KubernetesSettings(StrictModel):
     context: Word | None = Field(None, description="The kubeconfig context. Default: the current one.")
-    namespace: Word | None = Field(None, description="Default: the context's.")
+    namespace: Word | None = Field(None, description="The namespace to run jobs in. Default: the context's.")

@@ -13,7 +13,7 @@ from yarnsubmit.model.profile import ClusterProfile, JobDefaults, ProfileProblem
 
 class KubernetesProfile(KubernetesSettings, ClusterProfile):
     pull_secrets: tuple[Word, ...] = Field((), description="Secrets that hold logins to image registries.")
-    image: Image | None = Field(None, description="The image of jobs that name none.")
+    image: Image | None = Field(None, description="The image for jobs that do not name one.")
     artifacts_size: Size = Field(
         10240, description="The size of the claim that keeps one run's artifacts. Its class is that of `scratch`."
     )

@@ -15,15 +15,25 @@ _LOGIN_KEYS = ({"principal"}, {"principal", "keytab"}, {"username", "password_fi
 
 
 class YarnProfile(HadoopSettings, ClusterProfile):
-    kerberos: Kerberos | None = Field(None, description="The principal of the services that it submits.")
+    kerberos: Kerberos | None = Field(None, description="The Kerberos principal that jobs run as.")
     runtime: Annotated[Literal["docker", "process"], AnyCase] | None = Field(
-        None, description="Chooses between a job's `image` and its `environment`. Default: `docker`."
+        None,
+        description="Whether jobs run in Docker with their `image`, or as plain processes with their "
+        "`environment`. Default: `docker`.",
     )
     docker_client_config: HdfsPath | None = Field(None, description="Docker's login to a private registry, on HDFS.")
-    placement_constraints: Switch = Field(False, description="The ResourceManager has a handler for them.")
+    placement_constraints: Switch = Field(
+        False,
+        description="Set this to `true` if the ResourceManager has placement constraints turned on. `doctor` "
+        "checks that.",
+    )
     hadoop_version: (
         Annotated[Word, matching(r"(3\.[1-9]|[4-9]\.[0-9])\S*", "a version from 3.1 on, as 3.3.6")] | None
-    ) = Field(None, description="Chooses the form of placement constraints. Default: 3.4 or newer.")
+    ) = Field(
+        None,
+        description="The cluster's version of Hadoop, which decides how placement constraints are written. "
+        "Default: 3.4 or newer.",
+    )
 
     entry_keys = {
         "volumes": [("host_path",), ("hdfs",)],
