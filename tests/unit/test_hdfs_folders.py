@@ -4,7 +4,12 @@ import json
 
 import pytest
 
+from yarnsubmit.clients.hadoop.site import Site
+from yarnsubmit.context import Observer
+from yarnsubmit.errors import RefusedError
+from yarnsubmit.model.plan import Artifact, Destination, Plan, Step
 from yarnsubmit.model.web_addresses import hdfs_path
+from yarnsubmit.targets.yarn.launch.hdfs_folders import HdfsFolders
 
 VOLUMES = {"data": {"hdfs": "hdfs:///sets/mnist"}}
 JOB = {"name": "job", "command": "ls ${{ volumes.data }}", "volumes": {"data": "/data:ro"}}
@@ -58,3 +63,16 @@ def test_docker_mounts_nothing_and_tensorboard_copies_nothing(shell):
 )
 def test_the_path_of_a_url(url, path):
     assert hdfs_path(url) == path
+
+
+def check_destination(url):
+    artifact = Artifact(path="model", save_every=60, publish=Destination(name=url, location=url))
+    plan = Plan.model_construct(steps=(Step.model_construct(artifacts=(artifact,)),))
+    HdfsFolders(None, Site("alice", home_fs="hdfs://here"), Observer()).check_destinations(plan, "/user/alice")
+
+
+@pytest.mark.parametrize("url", ["hdfs:///user/alice", "hdfs:///user/alice/.yarnsubmit/runs", "hdfs://other/models"])
+def test_nothing_is_published_over_the_run_records_or_to_another_cluster(url):
+    check_destination("hdfs://here/user/alice/models")
+    with pytest.raises(RefusedError, match=url):
+        check_destination(url)
