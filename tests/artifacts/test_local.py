@@ -2,9 +2,11 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
 
+from tests.agent.test_tensorboard import FAKE_TENSORBOARD
 from tests.artifacts.test_on_targets import fetched
 from tests.docs.test_pages import blocks, in_shell
 from tests.sites import UNTIL_GO, YARNSUBMIT, content_of, require_mount_namespace
@@ -196,6 +198,15 @@ def test_a_full_disk_fails_the_run_and_names_the_path(site):
     assert done.returncode == 1, done.stderr
     reason = json.loads(done.stdout)["reason"]
     assert "cannot save the artifact model" in reason and "No space left" in reason and "/small/" in reason
+
+
+@pytest.mark.parametrize("key", [{"restarts": 2}, {"stop_grace": "5m"}], ids=str)
+def test_a_viewer_does_not_inherit_the_keys_of_a_long_job(site, key):
+    site.write("bin/tensorboard", f"#!{sys.executable}\nimport time; time.sleep(1){FAKE_TENSORBOARD}", 0o755)
+    env = {"PATH": f"{site.folder}/bin:/usr/bin:/bin"}
+    site.submit(site.job("echo 1 > tfevents", artifacts=["tfevents"], env=env, **key), "--run-id", "r")
+    assert site.run("tensorboard", f"{site.name}-r", "--timeout", "2m").expect(0).out.startswith("http://")
+    site.run("delete", f"{site.name}-tensorboard").expect(0)
 
 
 def test_the_examples_of_the_manual(site):
