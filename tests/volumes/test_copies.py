@@ -155,6 +155,13 @@ def test_a_created_volume_is_repeatable_and_safe_from_delete_while_it_is_used(si
     assert 'no volume "data"' in site.run("submit", job).expect(3).err
 
 
+def test_a_volume_that_a_live_run_will_publish_to_is_not_deleted(site):
+    with_scratch(site)
+    volume(site, "create", "models", "--size", "1Gi")
+    site.submit(site.job("sleep 600", artifacts=[{"path": "model", "publish": "models:best"}]), "--detach")
+    assert "uses the volume models" in volume(site, "delete", "models", code=6).err
+
+
 @on("local", "yarn-3.4.2", "kubernetes")
 def test_create_and_delete_keep_away_from_the_profiles_volumes(site):
     for verb in ("create", "delete"):

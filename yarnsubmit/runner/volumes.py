@@ -29,14 +29,15 @@ def delete(target: Target, name: str) -> bool:
         hint = f"to delete the run with its volume: yarnsubmit delete {run_name}{target.context.options}"
         raise RefusedError(f"{name} belongs to a run", hint=hint)
     for entry in index.entries(target):
-        if entry.active and (run := target.records.latest(entry.status.name)) and _mounts(run.plan, name):
+        if entry.active and (run := target.records.latest(entry.status.name)) and _uses(run.plan, name):
             hint = f"stop it, or wait for it with: yarnsubmit wait {run.name}{target.context.options}"
             raise ConflictError(f"{run.name} uses the volume {name}", hint=hint)
     return volumes_of(target).delete(name)
 
 
-def _mounts(plan: Plan, volume: str) -> bool:
+def _uses(plan: Plan, volume: str) -> bool:
     mounts = [mount for _, role in plan.roles() for mount in role.mounts if not mount.made]
+    mounts += [mount for step in plan.steps for mount in step.publish_mounts]
     return any(volume in (mount.name, mount.claim) for mount in mounts)
 
 
