@@ -3,7 +3,7 @@
 import pytest
 
 from yarnsubmit.model.plan import Role, Step
-from yarnsubmit.runner.changes import changed_work
+from yarnsubmit.runner.changes import changed_inputs, changed_work
 
 RUN = ("--run-id", "r")
 
@@ -51,6 +51,11 @@ def test_a_changed_word_of_a_list_makes_a_step_run_again(memory, key):
 def test_the_arguments_of_an_entrypoint_count_as_a_change():
     before, after = (Step(roles=(Role(name="worker", image="trainer", args=(lr,)),)) for lr in ("0.5", "0.01"))
     assert changed_work(before, after) == ["args"]
+
+
+def test_another_environment_on_the_nodes_counts_as_a_changed_input():
+    before, after = (Step(roles=(Role(name="worker", environment_folder=path),)) for path in ("/opt/a", "/opt/b"))
+    assert changed_inputs(before, after) == ["environment"]
 
 
 def test_rerun_from_chooses_the_step(memory):

@@ -27,7 +27,7 @@ _WORK: dict[str, Callable[[Role], object]] = {
 _INPUTS: dict[str, Callable[[Role], object]] = {
     "code": lambda role: (_content(role.code), role.code_folder),
     "files": lambda role: {name: _content(upload) for name, upload in role.files.items()},
-    "environment": lambda role: _content(role.environment),
+    "environment": lambda role: (_content(role.environment), role.environment_folder),
     "requirements": lambda role: role.packages and role.packages.requirements,
     "replicas": lambda role: role.replicas,
     "resources": lambda role: role.request,
