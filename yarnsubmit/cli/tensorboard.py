@@ -29,7 +29,7 @@ def tensorboard(
         yarnsubmit tensorboard train --timeout 30m --profile prod
     """
     from yarnsubmit.planning.names import new_run_id
-    from yarnsubmit.planning.tensorboard import viewer_plan
+    from yarnsubmit.planning.viewer import viewer_plan
     from yarnsubmit.runner.find import find_run
     from yarnsubmit.runner.submit import SubmitOptions, submit_plan
     from yarnsubmit.runner.wait import Waiter

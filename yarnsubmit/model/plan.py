@@ -268,8 +268,9 @@ class Step(RecordModel):
     artifacts: tuple[Artifact, ...] = ()
     restores: bool = False  # it gets the artifacts of an earlier step, or of another run
     views: ArtifactSource | None = None  # its TensorBoard shows that run's artifacts
-    history: ArtifactHistory | None = None  # only an attempt knows it; see `Run.step`
-    failures: int = 0  # the same; how often the step has failed in this submission
+    # `Run.step` fills in these two for each attempt.
+    history: ArtifactHistory | None = None
+    failures: int = 0  # how often the step has failed in this submission
     overrides: Json = {}
     # The profile's values that only one target understands. It is None in a plan that was recorded without them.
     target_settings: Json | None = None
@@ -325,7 +326,7 @@ class Step(RecordModel):
 
     @property
     def agent_timeout(self) -> int | None:
-        """By when the agent ends the commands. A kill by the cluster would give no grace, and look like a loss."""
+        """The timeout, if the agent enforces it. The cluster's kill would give no grace, and look like a lost node."""
         return self.timeout if self.stop_grace or self.restarts else None
 
     @property
@@ -393,6 +394,15 @@ class Plan(RecordModel):
         return ((step, role) for step in self.steps for role in step.roles)
 
     @property
+    def step_names(self) -> list[str]:
+        """It is empty for a job without `steps`."""
+        return [step.name for step in self.steps if step.name]
+
+    @property
+    def has_artifact_storage(self) -> bool:
+        return any(step.has_artifact_storage for step in self.steps)
+
+    @property
     def needs_agent(self) -> bool:
         return any(step.needs_agent for step in self.steps)
 
@@ -407,6 +417,9 @@ class Plan(RecordModel):
 
     def with_steps(self, steps: Iterable[Step]) -> Plan:
         return self.model_copy(update={"steps": tuple(steps)})
+
+    def map_roles(self, change: Callable[[Role], Role]) -> Plan:
+        return self.with_steps(step.with_roles(map(change, step.roles)) for step in self.steps)
 
     def with_name(self, name: str) -> Plan:
         return self.model_copy(update={"name": name})

@@ -1,4 +1,4 @@
-"""Explains what is wrong with a web address, and what to write instead."""
+"""Takes URLs and host names apart, and explains what is wrong with a bad one."""
 
 from __future__ import annotations
 

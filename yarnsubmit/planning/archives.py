@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import stat
 import tarfile
 from collections.abc import Iterator
@@ -48,6 +49,13 @@ def file_stream(path: Path, size: int) -> Iterator[bytes]:
             yield chunk
     if size:
         raise InvalidError(f"{path} changed while it was read", hint="submit again when it is complete")
+
+
+def file_digest(path: Path) -> str:
+    digest = hashlib.sha256()
+    for chunk in file_stream(path, path.stat().st_size):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _entry(folder: Path, name: str) -> _Entry:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from yarnsubmit.errors import InvalidError
 from yarnsubmit.loading.report import Report
+from yarnsubmit.loading.tree import Keys
 from yarnsubmit.model import job as written
 from yarnsubmit.model.plan import REPLICA_FOLDER, TENSORBOARD, Artifact, Destination, Step
 from yarnsubmit.model.scalars import quoted
@@ -36,6 +37,17 @@ def listed(stage: written.Stage, report: Report, *, is_final: bool = True) -> li
             here.error((), f"{quoted(artifact.path)} is listed twice", "repeated-name")
         found[artifact.path] = Listed(artifact, here, is_final)
     return list(found.values())
+
+
+def check_save_every(job: written.Job, report: Report) -> None:
+    stages: dict[Keys, written.Stage] = {(): job}
+    stages |= {("steps", number): step for number, step in enumerate(job.steps or ())}
+    if any(stage.artifacts for stage in stages.values()):
+        return
+    for keys, stage in stages.items():
+        if stage.save_every is not None:
+            message = "`save_every` has no effect without `artifacts`"
+            report.error((*keys, "save_every"), message, "missing-key", at_key=True)
 
 
 @dataclass

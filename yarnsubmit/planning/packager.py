@@ -34,7 +34,7 @@ class Packager(ExitStack):
         self._checkouts: dict[str, Path] = {}
         self._package_archives: dict[str, Path] = {}
         self._context: Context | None = None
-        self._named: dict[Upload, Upload] = {}  # each upload as it was planned, and as it is with its digest
+        self._digested: dict[Upload, Upload] = {}  # maps a planned upload to the same one with its digest
         self._installed: dict[object, Packages] = {}  # by their request
         self._warned_of: set[Upload] = set()
 
@@ -44,7 +44,7 @@ class Packager(ExitStack):
 
     def keep_commits_of(self, earlier: Plan) -> None:
         """Repositories that an earlier plan has fetched keep their commits."""
-        self._named |= {upload.as_planned(): upload for upload in earlier.uploads if upload.kind == "git"}
+        self._digested |= {upload.as_planned(): upload for upload in earlier.uploads if upload.kind == "git"}
 
     def measure(self, plan: Plan) -> Plan:
         """Name local files by their content, and add that to the plan's own hash. Needs no network."""
@@ -60,20 +60,19 @@ class Packager(ExitStack):
         self._context = context
         if earlier:
             self.keep_packages_of(earlier)
-        known = self._installed
 
         def with_installed(role: Role) -> Role:
             if role.packages is None or role.packages.wanted is None:
                 return role
-            if role.packages.request not in known:
+            if role.packages.request not in self._installed:
                 from yarnsubmit.planning.packages.cache import installed
 
                 packages, archive = installed(role.packages, context, until=self)
-                known[packages.request] = packages
+                self._installed[packages.request] = packages
                 self._package_archives[packages.digest] = archive
-            return role.with_packages(known[role.packages.request])
+            return role.with_packages(self._installed[role.packages.request])
 
-        return plan.with_steps(step.with_roles(map(with_installed, step.roles)) for step in plan.steps)
+        return plan.map_roles(with_installed)
 
     def warn_of_unwanted_code(self, plan: Plan, observer: Observer) -> None:
         """Warn of secrets, virtual environments and the like in each folder that is sent as `code`."""
@@ -114,9 +113,9 @@ class Packager(ExitStack):
         return lambda: self.packed(upload, lambda done: observer.progress(label, done, upload.size))
 
     def _with_digest(self, upload: Upload) -> Upload:
-        if upload not in self._named:
-            self._named[upload] = self._fetched(upload) if upload.kind == "git" else self._measured(upload)
-        return self._named[upload]
+        if upload not in self._digested:
+            self._digested[upload] = self._fetched(upload) if upload.kind == "git" else self._measured(upload)
+        return self._digested[upload]
 
     def _fetched(self, upload: Upload) -> Upload:
         from yarnsubmit.planning.git import check_out, fetch_lfs_files
@@ -217,17 +216,8 @@ def map_uploads(plan: Plan, change: Callable[[Upload], Upload]) -> Plan:
     def new(upload: Upload | None) -> Upload | None:
         return None if upload is None else changed.get(upload, upload)
 
-    steps = []
-    for step in plan.steps:
-        roles = [
-            role.model_copy(
-                update={
-                    "code": new(role.code),
-                    "environment": new(role.environment),
-                    "files": {name: new(upload) for name, upload in role.files.items()},
-                }
-            )
-            for role in step.roles
-        ]
-        steps.append(step.model_copy(update={"roles": tuple(roles)}))
-    return plan.model_copy(update={"steps": tuple(steps)})
+    def with_new_uploads(role: Role) -> Role:
+        files = {name: new(upload) for name, upload in role.files.items()}
+        return role.model_copy(update={"code": new(role.code), "environment": new(role.environment), "files": files})
+
+    return plan.map_roles(with_new_uploads)

@@ -20,7 +20,7 @@ from yarnsubmit.model.plan import Plan, Role, Source, Step, Upload, output_place
 from yarnsubmit.model.profile import JobDefaults, Python
 from yarnsubmit.model.scalars import quoted, without_credentials
 from yarnsubmit.planning import exposed_secrets, unsent_files
-from yarnsubmit.planning.artifacts import ArtifactPlanner, listed
+from yarnsubmit.planning.artifacts import ArtifactPlanner, check_save_every, listed
 from yarnsubmit.planning.long_jobs import check_long_job, restart_policy
 from yarnsubmit.planning.names import NO_RUN_ID, run_name
 from yarnsubmit.planning.packages.roles import PythonPlanner
@@ -92,12 +92,8 @@ def _plan_steps(
 ) -> Iterator[tuple[Step, Report]]:
     """Yield each step that will run, with the report for its problems. A job without `steps` is one step."""
     artifacts = ArtifactPlanner(planner.volumes)
-    stages = (job, *(job.steps or ()))
-    if planner.is_complete and not any(stage.artifacts for stage in stages):
-        for keys, stage in zip([(), *(("steps", n) for n in range(len(stages) - 1))], stages, strict=True):
-            if stage.save_every is not None:
-                message = "`save_every` has no effect without `artifacts`"
-                report.error((*keys, "save_every"), message, "missing-key", at_key=True)
+    if planner.is_complete:
+        check_save_every(job, report)
     if job.steps is None:
         if step := _plan_step(job, "", planner, queue_option, report):
             step = artifacts.plan(step, listed(job, report), job.save_every, report)

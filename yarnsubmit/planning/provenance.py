@@ -30,7 +30,7 @@ class Provenance:
         self._document = document
         self._earlier = earlier
         self._checkouts = dict(earlier.source.checkouts) if earlier and earlier.source else {}
-        self._asked: set[str] = set()
+        self._asked: set[str] = set()  # the folders that git has been asked about
 
     def added_to(self, draft: Draft, settings: Mapping[str, str]) -> Plan:
         from yarnsubmit.loading.yaml_writer import write_yaml
@@ -62,12 +62,11 @@ class Provenance:
 
     def _checkouts_of(self, plan: Plan) -> dict[str, Checkout]:
         folders = {role.code.source for _, role in plan.roles() if role.code and role.code.kind == "folder"}
-        for folder in () if self._earlier else folders - self._asked:
+        if not self._earlier and (new_folders := folders - self._asked):
             from yarnsubmit.planning.git import checkout_of
 
-            if checkout := checkout_of(folder):
-                self._checkouts[folder] = checkout
-        self._asked |= folders
+            self._checkouts |= {folder: checkout for folder in new_folders if (checkout := checkout_of(folder))}
+            self._asked |= new_folders
         return {folder: checkout for folder, checkout in self._checkouts.items() if folder in folders}
 
 

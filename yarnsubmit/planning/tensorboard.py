@@ -9,14 +9,11 @@ from pathlib import PurePosixPath
 
 from yarnsubmit.loading.report import Report
 from yarnsubmit.model.job import Task, TensorBoard
-from yarnsubmit.model.plan import TENSORBOARD, ArtifactSource, Mount, Plan, Request, Role, Step
-from yarnsubmit.model.record import Run
+from yarnsubmit.model.plan import TENSORBOARD, Mount, Request, Role, Step
 from yarnsubmit.planning import exposed_secrets
-from yarnsubmit.planning.artifact_settings import EVENTS_FOLDER
-from yarnsubmit.planning.names import run_name
 from yarnsubmit.planning.roles import RolePlanner, resource_request
 
-_DEFAULT_MEMORY = 1024
+DEFAULT_MEMORY = 1024
 
 
 def add_tensorboard(
@@ -30,7 +27,7 @@ def add_tensorboard(
     """`tasks` are the step's roles as they were written, with what they inherit."""
     lead = step.roles[0]
     lead_task = tasks[lead.name]
-    request = resource_request(board.resources, report.inside("tensorboard"), memory=_DEFAULT_MEMORY)
+    request = resource_request(board.resources, report.inside("tensorboard"), memory=DEFAULT_MEMORY)
     logdir = _fill_logdir(board, lead, lead_task, planner, report)
     roles = [
         role.with_logdir(_visible_logdir(logdir, role.mounts, planner.in_container(tasks[role.name])))
@@ -46,6 +43,7 @@ def add_tensorboard(
     task = lead_task.model_copy(update={"image": board.image or lead_task.image})
     in_container = planner.in_container(task)
     visible_logdir = _visible_logdir(logdir, lead.mounts, in_container)
+    has_own_image = in_container and board.image
     viewer = Role(
         name=TENSORBOARD,
         image=None if planner.runs_only_processes else task.image or lead.image,
@@ -55,10 +53,10 @@ def add_tensorboard(
         request=request,
         mounts=tuple(mount for mount in lead.mounts if not mount.hdfs),
         nodes=step_nodes,
-        environment=None if in_container and board.image else lead.environment,
-        environment_folder=None if in_container and board.image else lead.environment_folder,
-        python=None if in_container and board.image else lead.python,
-        packages=None if in_container and board.image else lead.packages,
+        environment=None if has_own_image else lead.environment,
+        environment_folder=None if has_own_image else lead.environment_folder,
+        python=None if has_own_image else lead.python,
+        packages=None if has_own_image else lead.packages,
         hadoop=lead.hadoop,
         logdir=visible_logdir,
     )
@@ -110,61 +108,3 @@ def _mount_holding(path: str, mounts: tuple[Mount, ...]) -> Mount | None:
     """The innermost mount that `path` lies on."""
     holding = [mount for mount in mounts if PurePosixPath(path).is_relative_to(mount.path)]
     return max(holding, key=lambda mount: len(mount.path), default=None)
-
-
-def viewer_plan(run: Run, run_id: str, seconds: int, queue: str | None) -> Plan | None:
-    """Plan a run that only serves TensorBoard for what `run` wrote. Return None if it has kept nothing."""
-    outputs = {done.name: done.outputs for done in run.done}
-    started_steps = run.plan.steps[: run.attempt.step + 1]
-    steps = [step.with_outputs(lambda earlier, name: outputs[earlier][name]) for step in reversed(started_steps)]
-    views = None
-    if found := next(((step, role) for step in steps if (role := step.role(TENSORBOARD))), None):
-        step, role = found
-        role = role.with_mounts(mount.owned_by(run.name) for mount in role.mounts)
-    elif saving := [step for step in steps if step.artifacts]:
-        step = saving[0]
-        role = _artifact_viewer(step.roles[0])
-        views = ArtifactSource(run=run.name, discarded=run.attempt.history.discarded if run.attempt.history else ())
-    else:
-        return None
-    job = f"{run.plan.job}-tensorboard"
-    viewer = _viewer_step(step, role, seconds, queue, views)
-    return Plan(name=run_name(job, run_id), job=job, run_id=run_id, content=run.plan.content, steps=(viewer,))
-
-
-def _artifact_viewer(lead: Role) -> Role:
-    """It has the lead's software, and none of its data."""
-    update: dict[str, object] = {
-        "name": TENSORBOARD,
-        "replicas": 1,
-        "script": None,
-        "argv": ("tensorboard", "--logdir", EVENTS_FOLDER),
-        "request": Request(memory=_DEFAULT_MEMORY),
-        "mounts": (),
-        **{key: {} for key in ("secrets", "files", "nodes")},
-        **dict.fromkeys(("workdir", "code", "code_folder", "logdir"), None),
-    }
-    return lead.model_copy(update=update)
-
-
-def _viewer_step(step: Step, viewer: Role, seconds: int, queue: str | None, views: ArtifactSource | None) -> Step:
-    """Return a step of the viewer alone. It keeps the settings that the cluster needs, such as the principal."""
-    update: dict[str, object] = {
-        "name": "",
-        "roles": (viewer,),
-        "framework": None,
-        "success": "lead",
-        "queue": queue or step.queue,
-        "timeout": seconds,
-        "retries": 0,
-        "restarts": None,
-        "stop_grace": None,
-        "idle_timeout": None,
-        "outputs": (),
-        "tensorboard": "role",
-        "artifacts": (),
-        "restores": False,
-        "views": views,
-        "overrides": {},
-    }
-    return step.model_copy(update=update)

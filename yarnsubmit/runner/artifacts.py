@@ -70,13 +70,13 @@ def first_history(
     had finished. All other saves are discarded, since they were made from results that will now be replaced.
     """
     before = earlier[-1].attempt.history if earlier else None
-    if before is None and not any(step.has_artifact_storage for step in plan.steps):
+    if before is None and not plan.has_artifact_storage:
         return None
     next_step = plan.steps[kept_steps]
     still_valid = {step.name for step in plan.steps[:kept_steps]}
     discarded = set(before.discarded if before else ())
     own = [run for run in earlier if run.step.name == next_step.name and run.attempt.number not in discarded]
-    if own and _goes_on(own[-1], plan, kept_steps, context):
+    if own and _keeps_own_saves(own[-1], plan, kept_steps, context):
         still_valid.add(next_step.name)
     discarded |= {run.attempt.number for run in earlier if run.step.name not in still_valid}
     return ArtifactHistory(
@@ -87,7 +87,7 @@ def first_history(
     )
 
 
-def _goes_on(last: Run, plan: Plan, position: int, context: Context) -> bool:
+def _keeps_own_saves(last: Run, plan: Plan, position: int, context: Context) -> bool:
     before, after = last.plan.steps[last.attempt.step], plan.steps[position]
     if not before.artifacts or (last.outcome and last.outcome.state == "succeeded"):
         return False

@@ -23,7 +23,7 @@ _WORK: dict[str, Callable[[Role], object]] = {
     "secrets": lambda role: role.secrets,
     "image": lambda role: role.image,
 }
-# These often change while a later step is being mended, and hours of training must not be repeated for that.
+# These often change while a later step is being fixed, and hours of training must not be repeated for that.
 _INPUTS: dict[str, Callable[[Role], object]] = {
     "code": lambda role: (_content(role.code), role.code_folder),
     "files": lambda role: {name: _content(upload) for name, upload in role.files.items()},

@@ -53,7 +53,7 @@ def fetch(
 
     def accepts(save: SaveId) -> bool:
         is_valid = save.attempt not in history.discarded and (attempt is None or save.attempt <= attempt)
-        return is_valid and save.is_good >= last_good and is_of_step(save)
+        return is_valid and (save.is_good or not last_good) and is_of_step(save)
 
     with artifact_errors(), artifacts_of(target).open_artifacts(run) as storage:
         copy = _Copy(storage, run.name, to, wanted, overwrite, target.context.observer)
@@ -75,8 +75,8 @@ def _at_attempt(target: Target, run: Run, number: int) -> Run:
 
 
 def _saves_of_step(target: Target, run: Run, name: str) -> Callable[[SaveId], bool]:
-    """A step that leaves a path as it has got it makes no new save, so the saves of earlier attempts count too."""
-    steps = [step.name for step in run.plan.steps if step.name]
+    """A step that leaves a path unchanged makes no new save of it, so the saves of earlier attempts count too."""
+    steps = run.plan.step_names
     if name not in steps:
         raise UsageError(f"{run.name} has no step {quoted(name)}", hint=name_hint(name, steps))
     attempts = [each for each in target.records.attempts(run) if each.step.name == name]

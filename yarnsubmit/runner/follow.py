@@ -46,8 +46,8 @@ class Follower:
     missing: YarnsubmitError | None = None  # why the last poll could not read everything
     due: float = 0  # when to poll again
     _logs: dict[tuple[Source, str | None], Log] = field(default_factory=dict)  # with `restarts`, by container too
-    _begun: set[Log] = field(default_factory=set)
-    _left: set[Log] = field(default_factory=set)  # the logs of replaced containers that have been read to their end
+    _begun: set[Log] = field(default_factory=set)  # the logs that have been read at least once
+    _finished: set[Log] = field(default_factory=set)  # the logs of replaced containers that have been read to their end
     _pause: float = _MIN_PAUSE
 
     def poll(self, state: RunState) -> None:
@@ -98,10 +98,10 @@ class Follower:
         replaced = list(self._sources(state, state.seen.replaced if self.tail is None else ()))
         attempt = state.run.attempt.number
         followed = [(source, log) for (source, _), log in self._logs.items() if source.attempt == attempt]
-        skipped = self._left | {log for _, log in current}
+        skipped = self._finished | {log for _, log in current}
         for source, log in dict.fromkeys(replaced + followed):
             if log not in skipped:
-                self._left.add(log)
+                self._finished.add(log)
                 try:
                     self._read(source, log)
                 except YarnsubmitError as error:

@@ -15,7 +15,7 @@ from yarnsubmit.targets.base import Target
 
 @contextmanager
 def killing_if_unreadable(target: Target, name: str) -> Iterator[None]:
-    """If the block fails for want of the record, kill the run by its name. The error then says whether that worked."""
+    """If the block cannot read the record, kill the run by its name. The error then says whether that worked."""
     try:
         yield
     except (UnreachableError, DamagedRecord) as error:

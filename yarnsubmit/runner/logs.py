@@ -55,7 +55,7 @@ def read_logs(follower: Follower, run: Run, *, attempt: int | None, follow: bool
 
 def _check_names(follower: Follower, state: RunState) -> None:
     plan = state.run.plan
-    steps = [step.name for step in plan.steps if step.name]
+    steps = plan.step_names
     if follower.step is not None and follower.step not in steps:
         raise NotFoundError(f"{plan.name} has no step {quoted(follower.step)}", hint=name_hint(follower.step, steps))
     known = {replica.name for replica in state.seen.replicas}

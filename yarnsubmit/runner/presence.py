@@ -35,7 +35,7 @@ def has_client(log: Path) -> bool:
 
 @contextmanager
 def as_client(target: Target, run: Run) -> Iterator[None]:
-    """Stand in for the run's background client, if that was started on this host."""
+    """Hold the lock of the run's background client, so that `status` on this host sees that a client is waiting."""
     with ExitStack() as held:
         if client := recorded_client(target, run):
             with suppress(OSError):
@@ -44,7 +44,7 @@ def as_client(target: Target, run: Run) -> Iterator[None]:
 
 
 def missing_client(target: Target, state: RunState) -> str | None:
-    """Return a sentence for `status` if the run will stall for want of a client."""
+    """Return a sentence for `status` if the run will stall because it has no client."""
     run = state.run
     has_more_to_start = not run.is_last_step or run.attempt.failures < run.step.retries
     if state.over or not has_more_to_start or not run.may_go_on:

@@ -55,7 +55,7 @@ def submit_again(
     settings = {**source.settings, **settings}
     draft = prepare(document, settings, choice, target, new_run_id() if run_id is None else run_id, source)
     plan = _with_uploads_of(earlier, Provenance(document, earlier).added_to(draft, settings))
-    if changed := ", ".join(_changed_surroundings(earlier, plan)):
+    if changed := ", ".join(_changed_defaults(earlier, plan)):
         target.context.observer.warn(f"{plan.name} differs from {run.name} in: {changed}")
     return submit_packaged(target, plan, StoredPackager(partial(read_upload, target, run)), options, waiter)
 
@@ -68,8 +68,8 @@ def _find(target: Target, name: str) -> Run:
         raise NotFoundError(message, hint=error.hint) from None
 
 
-def _changed_surroundings(earlier: Plan, plan: Plan) -> list[str]:
-    """The profile and `--queue` are those of today, which the user may not have in mind."""
+def _changed_defaults(earlier: Plan, plan: Plan) -> list[str]:
+    """The new run uses today's profile and `--queue`, so its queue and its images may not be the earlier run's."""
 
     def values(of: Plan) -> dict[str, set[object]]:
         return {"queue": {step.queue for step in of.steps}, "image": {role.image for _, role in of.roles()}}
@@ -98,7 +98,4 @@ def _with_uploads_of(earlier: Plan, plan: Plan) -> Plan:
         # The packages fit the version of Python for which they were installed, whichever this client has.
         return role.with_packages(found).with_python(Interpreter(path=role.python.path, version=found.version))
 
-    plan = map_uploads(plan, recorded)
-    return with_uploads_in_content(
-        plan.with_steps(step.with_roles(map(with_packages, step.roles)) for step in plan.steps)
-    )
+    return with_uploads_in_content(map_uploads(plan, recorded).map_roles(with_packages))

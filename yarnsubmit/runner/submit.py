@@ -93,7 +93,7 @@ def _submission_class(target: Target, plan: Plan) -> type[Submission]:
 
 
 def _check_step_name(plan: Plan, name: str) -> None:
-    steps = [step.name for step in plan.steps if step.name]
+    steps = plan.step_names
     if name not in steps:
         raise UsageError(f"--rerun-from: the job runs no step {quoted(name)}", hint=name_hint(name, steps))
 
@@ -143,7 +143,9 @@ class Submission:
         self._has_uploaded = False
 
     def claim_or_attach(self, packager: Packager) -> Run:
-        target, is_staged, source = self.target, False, None
+        target = self.target
+        is_staged = False
+        source = None
         for _ in range(_MAX_CLAIM_TRIES):
             previous = None
             if existing := self._existing_run():
@@ -162,10 +164,11 @@ class Submission:
                 if not self._may_publish(previous):
                     continue
                 packager.warn_of_unwanted_code(self.plan, self._observer)
-                self.plan, is_staged = packager.fetch(self.plan), True
+                self.plan = packager.fetch(self.plan)
                 self.plan = packager.install(self.plan, target.context, previous.plan if previous else None)
                 self._has_uploaded = True
                 target.stage(self.plan, packager)
+                is_staged = True
             succeeded = rerun.succeeded_steps(target.records, previous) if previous else {}
             kept = rerun.steps_to_keep(self.plan, succeeded, self.options.rerun_from)
             history = artifacts.first_history(self.plan, earlier, len(kept), source, target.context)
@@ -206,7 +209,7 @@ class Submission:
 
     def _attempts_with_artifacts(self, previous: Run | None) -> list[Run]:
         """The run's attempts so far. They are not read if artifacts play no part."""
-        if previous and (previous.attempt.history or any(step.has_artifact_storage for step in self.plan.steps)):
+        if previous and (previous.attempt.history or self.plan.has_artifact_storage):
             return self.target.records.attempts(previous)
         return [previous] if previous and self.options.resume_from else []
 

@@ -44,9 +44,9 @@ class _TrialFailed(YarnsubmitError):
     exit_code = 1
 
 
-def run_trial(choice: Choice, target: Target, model: Plan | None) -> list[Check]:
-    """The trial job runs where the first step of `model` would. It is deleted afterwards, whatever has happened."""
-    document = parse_document(Path("doctor-trial.json").absolute(), json.dumps(_job(model)).encode())
+def run_trial(choice: Choice, target: Target, like: Plan | None) -> list[Check]:
+    """The trial job runs where the first step of `like` would. It is deleted afterwards, whatever has happened."""
+    document = parse_document(Path("doctor-trial.json").absolute(), json.dumps(_job(like)).encode())
     try:
         plan = prepare(document, {}, choice, target, new_run_id()).plan
     except YarnsubmitError as error:
@@ -60,7 +60,7 @@ def run_trial(choice: Choice, target: Target, model: Plan | None) -> list[Check]
     return [*checks, removal]
 
 
-def _job(model: Plan | None) -> Json:
+def _job(like: Plan | None) -> Json:
     job: Json = {
         "name": "doctor-trial",
         "command": ["/bin/sh", "-c", 'exec "$(command -v python3 || command -v python)" -c "$0"', _PROBE],
@@ -70,12 +70,12 @@ def _job(model: Plan | None) -> Json:
         "start_timeout": "5m",
         "timeout": "10m",
     }
-    if model:
-        step = model.steps[0]
+    if like:
+        step = like.steps[0]
         role = next((role for role in step.roles if role.request.gpus), step.roles[0])
         kerberos = step.principal and {"principal": step.principal, "keytab": step.keytab}
-        like_model = {"image": role.image, "nodes": role.nodes, "queue": step.queue, "kerberos": kerberos}
-        job |= {key: value for key, value in like_model.items() if value}
+        settings = {"image": role.image, "nodes": role.nodes, "queue": step.queue, "kerberos": kerberos}
+        job |= {key: value for key, value in settings.items() if value}
         if role.request.gpus:
             job["roles"]["chief"] = {"resources": {"gpus": 1}}
     return job

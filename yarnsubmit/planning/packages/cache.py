@@ -72,7 +72,7 @@ def find_archive(context: Context, digest: str) -> Path | None:
 
 
 def prune_cache(context: Context, before: float, in_use: Callable[[], Collection[str]]) -> None:
-    """Remove the sets that were last used before that time, and that no run needs. A submit in progress spares all."""
+    """Remove the sets that no run needs and that were last used before that time, unless a submit is in progress."""
     root = context.state_folder / _FOLDER
     with suppress(OSError):  # there is no cache, or it is in use
         old = [path for path in root.iterdir() if path.is_dir() and path.stat().st_mtime < before]

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import gzip
-import hashlib
 import re
 from importlib.resources import files
 from pathlib import Path
 
 from yarnsubmit.model.packages import package_name
-from yarnsubmit.planning.archives import file_stream, tar_stream
+from yarnsubmit.planning.archives import file_digest, tar_stream
 from yarnsubmit.planning.packages.resolving import Resolution
 from yarnsubmit.planning.packages.uv import Uv
 
@@ -40,10 +39,7 @@ def install(uv: Uv, resolution: Resolution, archive: Path) -> tuple[str, tuple[s
     names = sorted(str(path.relative_to(root)) for path in root.rglob("*"))
     with archive.open("wb") as file, gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
         packed.writelines(tar_stream(root, names))
-    digest = hashlib.sha256()
-    for chunk in file_stream(archive, archive.stat().st_size):
-        digest.update(chunk)
-    return digest.hexdigest(), tuple(sorted(versions))
+    return file_digest(archive), tuple(sorted(versions))
 
 
 def _use_python_on_path(script: Path) -> None:

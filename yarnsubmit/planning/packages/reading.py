@@ -16,7 +16,7 @@ from yarnsubmit.loading.text import decode
 from yarnsubmit.loading.tree import Malformed
 from yarnsubmit.model.packages import Requirements
 from yarnsubmit.model.scalars import quoted, without_credentials
-from yarnsubmit.planning.archives import file_stream
+from yarnsubmit.planning.archives import file_digest
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_FILES = 100
@@ -24,7 +24,7 @@ MAX_FILES = 100
 _OPTION = re.compile(r"(--[\w-]+|-\w)[\s=]*(.*)")
 _LONG_NAMES = {"-r": "--requirement", "-c": "--constraint", "-i": "--index-url", "-f": "--find-links"}
 _INDEX_OPTIONS = ("--index-url", "--extra-index-url", "--find-links", "--trusted-host", "--no-index", "--pre")
-_ALWAYS_TRUE = ("--only-binary", "--prefer-binary")
+_IMPLIED_OPTIONS = ("--only-binary", "--prefer-binary")  # only wheels are installed anyway
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 # A requirement, as `NAME[EXTRAS] @ ` if it has that, then a specifier, path or URL, and then its markers and hashes.
 _PARTS = re.compile(r"([\w.-]+ ?(?:\[[^\]]*\])? ?@ ?)?(.*?)(\[[\w, -]*\])?( ?;.*| --hash.*)?")
@@ -111,7 +111,7 @@ class Reader:
             self.options.append(f"{name} {value}".strip())
         elif name == "--require-hashes":
             self.require_hashes = True
-        elif name not in _ALWAYS_TRUE:
+        elif name not in _IMPLIED_OPTIONS:
             is_build = name in ("-e", "--editable", "--no-binary")
             raise ValueError(f"{name} cannot be used: {_NO_BUILDS}" if is_build else f"{name} is not a known option")
 
@@ -132,7 +132,7 @@ class Reader:
         wheel = self._find(place, file)
         if wheel.suffix != ".whl":
             raise ValueError(f"{wheel} cannot be used: {_NO_BUILDS}")
-        self.wheels.append(_file_digest(wheel))
+        self.wheels.append(_wheel_digest(wheel))
         name = name or f"{wheel.name.partition('-')[0]}{extras} @ "
         return f"{name}{wheel.as_uri()} {rest.strip()}".strip()
 
@@ -172,14 +172,11 @@ def _read(path: Path) -> str:
         raise InvalidError(f"{path}:{error.position[0]}: {error}") from None
 
 
-def _file_digest(path: Path) -> str:
-    digest = hashlib.sha256()
+def _wheel_digest(path: Path) -> str:
     try:
-        for chunk in file_stream(path, path.stat().st_size):
-            digest.update(chunk)
+        return file_digest(path)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
-    return digest.hexdigest()
 
 
 def _digest(content: list[str]) -> str:

@@ -34,14 +34,14 @@ def resolve(uv: Uv, wanted: Requirements, provided: tuple[str, ...]) -> Resoluti
     if provided:
         lines, constraints = _beside_provided(uv, lines, constraints, provided, flags)
         excludes = ("--excludes", uv.write("provided.txt", map(package_name, provided)))
-    pins = uv.compile(lines, *_constrained(uv, constraints), "--generate-hashes", *excludes, *flags)
+    pins = uv.compile(lines, *_constraint_options(uv, constraints), "--generate-hashes", *excludes, *flags)
     if wanted.require_hashes:
         flags += ("--require-hashes",)
     return Resolution(_with_written_hashes(pins, wanted), wanted.wheels, flags)
 
 
-def _constrained(uv: Uv, constraints: list[str]) -> list[str]:
-    """uv would warn of an empty file, and we quote what it says."""
+def _constraint_options(uv: Uv, constraints: list[str]) -> list[str]:
+    """An empty file is not passed, because uv's warning about it would end up in our error messages."""
     return ["-c", uv.write("constraints.txt", constraints)] if constraints else []
 
 
@@ -68,11 +68,11 @@ def _beside_provided(
     if not _is_on_index(uv, on_nodes, flags):
         on_nodes = [each if _is_on_index(uv, [each], flags) else _stand_in(each, uv.scratch) for each in provided]
     names = set(map(package_name, provided))
-    together = uv.compile([*lines, *on_nodes], *_constrained(uv, constraints), "--no-strip-extras", *flags)
+    together = uv.compile([*lines, *on_nodes], *_constraint_options(uv, constraints), "--no-strip-extras", *flags)
     versions = [re.sub(r"^([\w.-]+)\[[^\]]*\]", r"\1", line) for line in together]
     if any(package_name(line) in names and line not in versions for line in together):
         # The nodes have such a package, but not what its extras add.
-        alone = uv.compile(on_nodes, *_constrained(uv, versions), *flags)
+        alone = uv.compile(on_nodes, *_constraint_options(uv, versions), *flags)
         lines = lines + [line for line in versions if line not in alone]
     return lines, versions
 

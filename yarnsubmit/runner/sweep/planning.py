@@ -10,7 +10,7 @@ from yarnsubmit.loading.choice import Choice
 from yarnsubmit.loading.document import Document
 from yarnsubmit.loading.report import Report, name_hint
 from yarnsubmit.loading.unchecked import mapping
-from yarnsubmit.model.plan import ArtifactHistory, Plan
+from yarnsubmit.model.plan import Plan
 from yarnsubmit.model.scalars import quoted
 from yarnsubmit.planning.packager import Packager
 from yarnsubmit.planning.provenance import Provenance
@@ -57,8 +57,10 @@ def plan_runs(
 
 
 def _check_names(document: Document, grid: Grid) -> None:
+    if document.kind != "job":  # `prepare` says what is wrong with it
+        return
     report, declared = Report.on(document), mapping(document.data(), "params")
-    for name in grid.keys() - declared.keys() if document.kind == "job" else ():
+    for name in grid.keys() - declared.keys():
         hint = name_hint(name, declared.keys()) or "declare it under `params`"
         report.error(("params",), f"--grid {quoted(name)}: the job has no such parameter; {hint}", "unknown-param")
     report.raise_if_failed()
@@ -110,7 +112,7 @@ def stage(target: Target, members: Sequence[Member], packager: Packager, *, reru
             admitted.add(needs)
             target.admit(with_hdfs_folders(target, member.plan))
         history = member.state.run.attempt.history if member.state else None
-        artifacts.require_free_destinations(target, member.plan, (history or ArtifactHistory()).owner)
+        artifacts.require_free_destinations(target, member.plan, history.owner if history else "")
     for member in starting:
         packager.warn_of_unwanted_code(member.plan, target.context.observer)
         member.plan = packager.install(packager.fetch(member.plan), target.context)

@@ -63,7 +63,7 @@ def sweep(
         raise UsageError("--rerun needs the --run-id of the sweep to repeat")
     order = None if options.sort is None else Order.parse(options.sort)
     sweep_id = new_run_id() if options.run_id is None else options.run_id
-    target = open_target(target.profile, replace(target.context, observer=_Shared(target.context.observer)))
+    target = open_target(target.profile, replace(target.context, observer=_SharedObserver(target.context.observer)))
     plans, git_urls = planning.plan_runs(document, settings, grid, sweep_id, choice, target)
     if order:
         order.check({name for plan in plans for name in _sortable_names(plan)})
@@ -107,7 +107,7 @@ class _Pool:
         self._queue.extend(member for member in self._members if member.is_live)
         self._queue.extend(member for member in self._members if member.must_start)
         for _ in range(min(self._options.parallel, len(self._queue))):
-            self._start(self._work)
+            self._start_thread()
         self._join()
 
     def interrupt(self) -> None:
@@ -119,12 +119,12 @@ class _Pool:
             for plan in [*live, *(member.plan for member in self._lost)]:
                 Submission(self._target, plan, SubmitOptions()).stop_after_interrupt(None)
 
-    def _start(self, work: Callable[[], None]) -> None:
+    def _start_thread(self) -> None:
         finished = threading.Event()
 
         def run() -> None:
             try:
-                work()
+                self._work()
             finally:
                 finished.set()
 
@@ -174,7 +174,7 @@ def _removed(upload: Upload) -> Iterator[bytes]:
     raise NotFoundError(f"the upload of {upload.source} has been removed from the cluster", hint="repeat the sweep")
 
 
-class _Shared(Observer):
+class _SharedObserver(Observer):
     """Passes on the messages of all threads, one at a time. A message that each run would give is given once."""
 
     def __init__(self, observer: Observer) -> None:
