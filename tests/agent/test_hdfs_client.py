@@ -76,7 +76,8 @@ def test_names_may_hold_any_character(run):
 def use_every_call(settings, folder):
     hdfs = WebHdfs(settings)
     hdfs.create(f"{folder}/big", megabytes(3))
-    hdfs.create(f"{folder}/in/empty", [], make_parents=True)
+    hdfs.mkdirs(f"{folder}/in")
+    hdfs.create(f"{folder}/in/empty", [])
     return {
         "range": list(b"".join(hdfs.open(f"{folder}/big", 2**20 - 1, 2))),
         "at the end": list(hdfs.open(f"{folder}/big", 3 * 2**20)),

@@ -6,7 +6,7 @@ TICK = 0.05
 
 
 def quiet_moments(state_at, seconds, idle=0):
-    pauses = Pauses(patience=5, started=0)
+    pauses = Pauses(max_wait=5, started=0)
     moments = [round(number * TICK, 2) for number in range(int(seconds / TICK))]
     return [now for now in moments if pauses.is_quiet(state_at(now), now, idle)]
 

@@ -11,9 +11,10 @@ from .generation import Generation, Slot
 from .lobby import Lobby
 from .loop import Loop
 from .mailbox import Mailbox
+from .questions import Questions
 from .result import Verdict
 from .store import Store, StoreError
-from .watchdog import Inquiries, watch_for_hang
+from .watchdog import watch_for_hang
 from .wire import Link
 
 T = TypeVar("T")
@@ -30,8 +31,8 @@ class Coordinator:
         self._artifacts = artifacts
         self._slots = {name: Slot(name) for name in config.names}
         self._lobby = Lobby(loop, config, store, self._admits, self._on_join)
-        self._inquiries = Inquiries(loop, self._slots.values())
-        self._mailbox = Mailbox(loop, config, store, self._inquiries, self._progress, self._halt)
+        self._questions = Questions(loop, self._slots.values())
+        self._mailbox = Mailbox(loop, config, store, self._questions, self._progress, self._halt)
         self._generation = self._new_generation()
         self._start_writer: Optional[threading.Thread] = None
         self._result: Optional[Json] = None
@@ -52,11 +53,16 @@ class Coordinator:
         self._gather()
         return self._lobby.open()
 
-    def _new_generation(self, slots: Optional[Dict[str, Slot]] = None) -> Generation:
+    def _new_generation(self) -> Generation:
         def must_save() -> bool:
             return self._artifacts.saves
 
-        return Generation(self._loop, self._config, slots or self._slots, self._read_outputs, must_save, self._on_end)
+        slots = self._generation_slots()
+        return Generation(self._loop, self._config, slots, self._read_outputs, must_save, self._on_end)
+
+    def _generation_slots(self) -> Dict[str, Slot]:
+        """The replicas whose commands end with a generation."""
+        return self._slots
 
     def _read_outputs(self) -> Dict[str, str]:
         outputs = result.read_outputs(self._output_file, self._config.outputs) if self._config.outputs else {}
@@ -115,7 +121,7 @@ class Coordinator:
 
     def _start(self, number: int) -> None:
         self._generation.start(number)
-        watch_for_hang(self._loop, self._config, self._generation, self._inquiries)
+        watch_for_hang(self._loop, self._config, self._generation, self._questions)
         if not self._start_writer:
             started = {"nodes": {slot.name: slot.node for slot in self._slots.values() if slot.node}}
             self._start_writer = self._loop.background(lambda: self._write("started.json", started))
@@ -130,7 +136,7 @@ class Coordinator:
         elif kind == "usage":
             slot.usage = message["usage"]
         elif kind == "answer":
-            self._inquiries.on_answer(slot, message)
+            self._questions.on_answer(slot, message)
         else:
             self._on_report(slot, message)
 

@@ -1,4 +1,4 @@
-"""The lead's dealings with clients while the job runs: it polls the store for requests, and reports its progress."""
+"""While the job runs, the lead polls the store for the clients' requests, and writes its progress there."""
 
 import contextlib
 import functools
@@ -8,9 +8,9 @@ from typing import Callable, Dict, Optional, Set
 from . import requests
 from .config import Config, Json, format_seconds
 from .loop import Loop
+from .questions import STACKS_TIMEOUT, Answers, Questions
 from .result import Verdict
 from .store import Store, StoreError
-from .watchdog import STACKS_TIMEOUT, Answers, Inquiries
 
 Listing = Dict[str, float]  # the attempt's documents, with the times at which they were written
 
@@ -25,14 +25,14 @@ class Mailbox:
         loop: Loop,
         config: Config,
         store: Store,
-        inquiries: Inquiries,
+        questions: Questions,
         progress: Callable[[], Json],
         halt: Callable[[Verdict, bool], object],
     ) -> None:
         self._loop = loop
         self._config = config
         self._store = store
-        self._inquiries = inquiries
+        self._questions = questions
         self._progress = progress
         self._halt = halt
         self._handled: Set[str] = set()
@@ -82,7 +82,7 @@ class Mailbox:
         tokens = set(requests.unanswered_stack_requests(listing)) - self._handled
         if tokens:
             self._handled |= tokens
-            self._inquiries.ask("stacks", STACKS_TIMEOUT, functools.partial(self._reply, tokens))
+            self._questions.ask("stacks", STACKS_TIMEOUT, functools.partial(self._reply, tokens))
 
     def _set_deadline(self, launched: float) -> None:
         """The cluster gives no notice before its own limit, so we begin the grace period in time."""

@@ -47,6 +47,10 @@ class Command:
         self.has_ended = False  # Every process that the command started has exited too.
         self.exited_at = float("inf")  # as the reaper saw it, on this machine's monotonic clock
 
+    @property
+    def is_running(self) -> bool:
+        return self.is_started and not self.has_ended
+
     def attach(self, loop: Loop, on_exit: Callable[[int], object], on_end: Callable[[], object]) -> None:
         """`on_exit` gets the command's exit code at once. `on_end` is called when its other processes are gone too."""
         self._on_exit = on_exit

@@ -50,7 +50,7 @@ def _kill_group_at_our_death(group: int) -> None:
             fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def original_environment() -> Dict[bytes, bytes]:
+def _original_environment() -> Dict[bytes, bytes]:
     """The environment as it was at the start. Under the C locale, Python adds LC_CTYPE to os.environ."""
     try:
         with open("/proc/self/environ", "rb") as file:
@@ -65,7 +65,7 @@ def _exit_code(status: int) -> int:
 
 
 class Reaper:
-    """Runs in the forked process. It carries out the agent's orders, and exits once the agent has gone."""
+    """Runs in the forked process. It carries out the agent's requests, and exits once the agent has gone."""
 
     def __init__(self, sock: socket.socket, kill_after: float, has_grace: bool, output: Tuple[int, int]) -> None:
         os.setpgid(0, 0)
@@ -121,7 +121,7 @@ class Execution:
             self._link.send("exited", code=128 + signal.SIGKILL)
             self._end()
             return
-        environment = original_environment()
+        environment = _original_environment()
         environment.update({os.fsencode(name): os.fsencode(value) for name, value in variables.items()})
         stdout, stderr = self._output
         try:
@@ -219,11 +219,8 @@ class Execution:
             return False
         # A launcher that has outlived its shell passes our signal on by itself, and nobody must get it twice.
         is_left_to_launcher = self._is_stopping and has_group
-        if (
-            self._child
-            and self._child.returncode is not None
-            and not (is_left_to_launcher or self._has_signalled_others)
-        ):
+        may_signal_others = not is_left_to_launcher and not self._has_signalled_others
+        if self._child and self._child.returncode is not None and may_signal_others:
             self._has_signalled_others = True
             signal_descendants(signal.SIGTERM, spared_group=self._child.pid)
             if not self._is_stopping:

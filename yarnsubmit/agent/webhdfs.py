@@ -141,14 +141,13 @@ class WebHdfs:
         *,
         mode: int = 0o600,
         overwrite: bool = False,
-        make_parents: bool = False,
     ) -> FileStatus:
         """Write a file, and check that all of it has arrived. An error that `data` raises is passed on unchanged.
 
         Readers can see the file while it is incomplete, and a failure may leave it so. To avoid that, write to a
         temporary name and then rename it.
         """
-        query = {"permission": f"{mode:o}", "overwrite": _flag(overwrite), "createparent": _flag(make_parents)}
+        query = {"permission": f"{mode:o}", "overwrite": _flag(overwrite), "createparent": "false"}
         # A DataNode that refuses a large upload hangs up before we can read why, so we must find that out ourselves.
         is_small = isinstance(data, bytes) and len(data) <= _SMALL_UPLOAD_BYTES
         if not (is_small or overwrite) and self.status(path):
@@ -189,10 +188,10 @@ class WebHdfs:
             return False
         return not body or bool(_parse(body, "RENAME", source, "boolean")["boolean"])  # HttpFS ignores the option.
 
-    def delete(self, path: str, *, recursive: bool = True) -> bool:
-        """Return False if the path did not exist."""
+    def delete(self, path: str) -> bool:
+        """Delete a file, or a folder with all that is in it. Return False if the path did not exist."""
         try:
-            return bool(self._ask("DELETE", path, "DELETE", "boolean", recursive=_flag(recursive))["boolean"])
+            return bool(self._ask("DELETE", path, "DELETE", "boolean", recursive="true")["boolean"])
         except NotFound:
             return False
 

@@ -131,7 +131,7 @@ class Cluster:
     # The program
 
     def _running(self):
-        return [each.command for each in self.containers if each.command.is_running]
+        return [each.command for each in self.containers if each.command.has_process]
 
     def on_start(self, command):
         container, generation = command.container, command.generation

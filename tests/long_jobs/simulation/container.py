@@ -58,16 +58,20 @@ class Command:
     def __init__(self, container):
         self.container, self.world = container, container.world
         self.generation = None
-        self.is_running = False
+        self.has_process = False
         self.reset()
 
     def reset(self):
-        assert not self.is_running, "reset while the command runs"
+        assert not self.has_process, "reset while the command runs"
         self.is_started = self.has_exited = self.has_ended = self.was_clean = self.is_signalled = False
         self.exited_at = self._deadline = float("inf")
         self.hung_at = None
         self._is_over = False
         self._execution = object()
+
+    @property
+    def is_running(self):
+        return self.is_started and not self.has_ended
 
     def attach(self, loop, on_exit, on_end):
         self._on_exit, self._on_end = on_exit, on_end
@@ -79,11 +83,11 @@ class Command:
     def start(self, argv, variables):
         self.is_started = True
         if not self._is_over:
-            self.generation, self.is_running = int(variables["YARNSUBMIT_RESTART"]), True
+            self.generation, self.has_process = int(variables["YARNSUBMIT_RESTART"]), True
             self.container.cluster.on_start(self)
 
     def stop(self, number, seconds):
-        if not self.is_running:
+        if not self.has_process:
             self._end()
         elif not self.is_signalled:
             self.is_signalled = True
@@ -97,8 +101,8 @@ class Command:
         self.later(seconds, lambda: self._deadline == deadline and self.exit(137))
 
     def exit(self, code):
-        if self.is_running:
-            self.is_running = False
+        if self.has_process:
+            self.has_process = False
             at = self.world.now + self.container.clock_origin
             self.container.cluster.on_command_exit(self, code)
 

@@ -25,7 +25,7 @@ def take_over(storage: Storage) -> None:
 
 
 def require_current(storage: Storage, names: Collection[str]) -> None:
-    """Call this with a listing before deleting what that shows as unused, which may be a successor's new data."""
+    """Check a listing before deleting its unused files. After a takeover they may be the new lead's data."""
     if storage.staging and storage.staging not in names:
         raise ArtifactError("another lead has taken over")
 

@@ -49,11 +49,12 @@ class HdfsStorage(Storage):
 
     def write(self, name: str, content: Content) -> None:
         # No manifest names a data file until it is complete, so only the others need a temporary name.
-        first_name = name if name.endswith(".data") else posixpath.join(self.staging, temporary_name(name))
+        is_data = name.endswith(".data")
+        first_name = name if is_data else posixpath.join(self.staging, temporary_name(name))
         path = f"{self._folder}/{first_name}"
         with _our_errors():
             self._hdfs.create(path, content(), overwrite=True)
-            if not name.endswith(".data"):
+            if not is_data:
                 self._hdfs.rename(path, f"{self._folder}/{name}", overwrite=True)
 
     def delete(self, name: str) -> None:
@@ -74,7 +75,8 @@ class HdfsFileSystem(FileSystem):
 
     def read_marker(self, folder: str) -> Optional[bytes]:
         with _our_errors():
-            if not getattr(self._hdfs.status(folder), "is_folder", False):
+            status = self._hdfs.status(folder)
+            if status is None or not status.is_folder:
                 return None
             found = self._hdfs.status(f"{folder}/{MARKER}")
             if found is None or found.is_folder or not 0 < found.size <= MAX_MARKER_BYTES:

@@ -12,7 +12,7 @@ class Report(NamedTuple):
 
 
 class Hooks:
-    """These do nothing. `Keeper` overrides them."""
+    """The hooks of a job without artifacts, which do nothing. `Keeper` overrides them, and documents them."""
 
     saves = False  # whether `finish` has anything to do
 

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import Callable, Dict, Iterator, List, Optional, TypeVar
+from typing import Callable, Dict, Iterator, List, Optional, Tuple, TypeVar
 
 from ..config import Config, Json, log, native_path
 from ..loop import Loop
@@ -27,7 +27,7 @@ _MAX_WARNING_LENGTH = 250  # On Kubernetes the whole result must fit in a termin
 
 
 class Keeper(Hooks):
-    """planning/artifacts.py makes its settings."""
+    """Its settings come from planning/artifact_settings.py."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -132,9 +132,12 @@ class Keeper(Hooks):
     def command_has_started(self, loop: Loop) -> None:
         """Each path has its own thread, so that a busy or a large one does not hold back the others."""
         settings = self._settings
-        self._has_ended = threading.Event() if self._has_ended.is_set() else self._has_ended
+        if self._has_ended.is_set():  # This is a restart.
+            self._has_ended = threading.Event()
         self._savers, self._schedules, self._threads = [], [], []
-        for path in self._paths if self._config.is_lead else ():
+        if not self._config.is_lead:
+            return
+        for path in self._paths:
             identity = (settings.get("step", ""), settings["attempt"], settings.get("discarded", ()))
             saver = Saver(self._open_storage(), path["path"], *identity, spool_folder=os.path.expanduser("~"))
             schedule = Schedule(saver, self._workdir, path["save_every"], self._has_ended)
@@ -190,13 +193,31 @@ class Keeper(Hooks):
         self._has_ended.set()
         if self._config.stop_grace and not is_good:
             log("the command has not exited with 0, so what it has left can be fetched, but will not be restored")
+        errors, missing = self._save_at_end(is_good, has_succeeded)
+        if has_succeeded and not errors:
+            try:
+                self._publish()
+            except ArtifactError as error:
+                errors.append(str(error))
+        not_in_verdict = errors[1:] if has_succeeded else errors  # After a success, the first becomes the verdict.
+        for error_text in not_in_verdict:
+            log(error_text)
+        warnings = [f"the command left nothing at these artifacts' paths: {', '.join(missing)}"] if missing else []
+        if has_succeeded:
+            warnings += self._unsaved_elsewhere(written) + self._unsaved_here()
+        saved = [position for position, saver in enumerate(self._savers) if saver.has_save]
+        return Report(saved, [text[:_MAX_WARNING_LENGTH] for text in warnings], errors[0] if errors else None)
 
-        def save(position: int) -> Scan:
-            self._threads[position].join()  # A save that is on its way may be the last good one.
-            return self._schedules[position].save_at_end(is_good, self._max_outage(has_succeeded))
+    def _save_at_end(self, is_good: bool, has_succeeded: bool) -> Tuple[List[str], List[str]]:
+        """Return the errors, and the paths that a successful command should have written but has not."""
+        max_outage = MAX_OUTAGE_SECONDS if has_succeeded else self._config.store_timeout
+
+        def save(thread: threading.Thread, schedule: Schedule) -> Scan:
+            thread.join()  # A save that is on its way may be the last good one.
+            return schedule.save_at_end(is_good, max_outage)
 
         with ThreadPoolExecutor(max(1, len(self._schedules))) as pool:
-            futures = [pool.submit(save, position) for position in range(len(self._schedules))]
+            futures = [pool.submit(save, *each) for each in zip(self._threads, self._schedules)]
         errors, missing = [], []
         for path, future in zip(self._paths, futures):
             try:
@@ -210,20 +231,7 @@ class Keeper(Hooks):
                 errors.append(f"the artifact {path['path']} cannot be published: the command did not write it")
             elif not scan.found and has_succeeded and not path.get("optional"):
                 missing.append(path["path"])
-        if has_succeeded and not errors:
-            try:
-                self._publish()
-            except ArtifactError as error:
-                errors.append(str(error))
-        for error_text in errors[1:] if has_succeeded else errors:  # The verdict has room for only one.
-            log(error_text)
-        warnings = [f"the command left nothing at these artifacts' paths: {', '.join(missing)}"] if missing else []
-        warnings += self._unsaved_elsewhere(written) + self._unsaved_here() if has_succeeded else []
-        saved = [position for position, saver in enumerate(self._savers) if saver.has_save]
-        return Report(saved, [text[:_MAX_WARNING_LENGTH] for text in warnings], errors[0] if errors else None)
-
-    def _max_outage(self, has_succeeded: bool) -> float:
-        return MAX_OUTAGE_SECONDS if has_succeeded else self._config.store_timeout
+        return errors, missing
 
     def _unsaved_elsewhere(self, written: Dict[str, List[str]]) -> List[str]:
         for replica, names in sorted(written.items()):

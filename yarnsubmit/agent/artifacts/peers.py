@@ -31,9 +31,8 @@ def serve(storage: Storage, host: str, port: int, key: str) -> None:
 
 
 def _answer(sock: socket.socket, storage: Storage, key: str) -> None:
-    with contextlib.suppress(OSError, ValueError, TypeError, KeyError, ArtifactError), sock, sock.makefile(
-        "rb"
-    ) as file:
+    errors = (OSError, ValueError, TypeError, KeyError, ArtifactError)
+    with contextlib.suppress(*errors), sock, sock.makefile("rb") as file:
         sock.settimeout(_TIMEOUT)
         nonce = wire.random_text()
         _send(sock, {"nonce": nonce})

@@ -34,17 +34,17 @@ class Saver:
         self._spool_folder = spool_folder
         self._sizes: Dict[str, int] = {}  # of this path's stored files
         self._saves: Dict[SaveId, Save] = {}
-        self._saved_as: Dict[str, Found] = {}  # the files that, if they still look so, are as in `_base`
-        self._base: Optional[Save] = None
+        self._saved_as: Dict[str, Found] = {}  # While a file still looks like this, `_base` has its content.
+        self._base: Optional[Save] = None  # our last save
 
     @property
     def has_save(self) -> bool:
         newest = self._newest()
         return bool(newest and newest.entries)
 
-    def is_saved(self, scan: Scan, is_good: bool) -> bool:
-        """Whether saving would change nothing. This sends no request."""
-        return bool(self._base and self._base.id.is_good >= is_good and scan.found == self._saved_as)
+    def is_saved(self, scan: Scan) -> bool:
+        """Whether our last save is a good one of exactly these files. This sends no request."""
+        return bool(self._base and self._base.id.is_good and scan.found == self._saved_as)
 
     def refresh(self) -> None:
         listing = self._storage.list()
@@ -60,10 +60,10 @@ class Saver:
     def save(
         self, scan: Scan, is_good: bool, logs: Collection[str] = (), confirm: Optional[Callable[[], bool]] = None
     ) -> None:
-        """Raises Changed.
+        """Save the scanned files. Raises Changed if they have changed since.
 
-        While the command runs, `confirm` must say whether the path is still as scanned. Both scans then show a state
-        that it really had.
+        While the command runs, pass `confirm`. It scans the path again and says whether the result is the same, which
+        proves that the first scan did not mix two states.
         """
         changed = [name for name, found in scan.found.items() if found.kind == FILE and self._differs(name, found)]
         try:
@@ -88,7 +88,7 @@ class Saver:
         return self._saved_as.get(name) != found
 
     def _newest(self, good: bool = False) -> Optional[Save]:
-        ids = [each for each in self._saves if each.attempt not in self._discarded and each.is_good >= good]
+        ids = [each for each in self._saves if each.attempt not in self._discarded and (each.is_good or not good)]
         return self._saves[max(ids)] if ids else None
 
     def _plan(self, snapshot: Snapshot, base: Optional[Save]) -> Tuple[Parts, List[List[Piece]]]:
@@ -167,7 +167,7 @@ class Saver:
 
     def _commit(self, scan: Scan, entries: List[Entry], is_good: bool) -> None:
         save = self._newest()
-        if save is None or save.entries != entries or save.id.is_good < is_good:
+        if save is None or save.entries != entries or (is_good and not save.id.is_good):
             number = 1 + max((each.number for each in self._saves), default=0)
             save = Save(SaveId(self._key, self._attempt, number, is_good), self.path, self._step, entries)
             saves.store(self._storage, save)

@@ -15,31 +15,35 @@ from .storage import ArtifactError, Unavailable, explain
 
 QUIET_SECONDS = 2.0
 MIN_QUIET_SECONDS = 0.15
-MIN_PATIENCE_SECONDS = 5.0
+MIN_WAIT_SECONDS = 5.0
 _POLL_SECONDS = 0.03
 _HURRIED_SECONDS = 1.0
 
 
 class Pauses:
-    """Watches the pauses between the changes to a path. All times are in seconds."""
+    """Watches the pauses between the changes to a path. All times are in seconds.
 
-    def __init__(self, patience: float, started: float) -> None:
-        self._patience = patience
-        self._started = started  # when the command did
-        self._has_rested = False  # after a change that the command made
+    A full pause lasts QUIET_SECONDS. If there is none for `max_wait`, a shorter one is accepted.
+    """
+
+    def __init__(self, max_wait: float, started: float) -> None:
+        self._max_wait = max_wait
+        self._started = started  # when the command started
+        self._has_rested = False  # There has been a full pause after a change that the command made.
         self._state: Optional[Dict[str, object]] = None
         self._changed_at = 0.0
         self._busy_for = 0.0  # how long we have watched without seeing a full pause
         self._longest = 0.0
         self._seen_at: Optional[float] = None
 
-    def look_away(self) -> None:
+    def stop_watching(self) -> None:
         self._seen_at = None
 
     def is_quiet(self, state: Optional[Dict[str, object]], now: float, idle: float = 0) -> bool:
         """`state` is None while a file is being written. `idle` is the length of the pause by the files' own times."""
         is_watching = self._seen_at is not None
-        self._busy_for += 0 if self._seen_at is None else now - self._seen_at
+        if self._seen_at is not None:
+            self._busy_for += now - self._seen_at
         self._seen_at = now
         if state is None or state != self._state:
             self._state, self._changed_at = state, now
@@ -54,8 +58,8 @@ class Pauses:
             self._longest = max(self._longest, pause)
         # A job that writes checkpoints more often never pauses for so long. Its longest pauses lie between two of them.
         # But one that has rested before is more likely to be in the middle of a slow checkpoint.
-        patience = 10 * self._patience if self._has_rested else self._patience
-        return self._busy_for >= patience and pause >= max(MIN_QUIET_SECONDS, 0.6 * self._longest)
+        max_wait = 10 * self._max_wait if self._has_rested else self._max_wait
+        return self._busy_for >= max_wait and pause >= max(MIN_QUIET_SECONDS, 0.6 * self._longest)
 
 
 class Schedule:
@@ -64,8 +68,8 @@ class Schedule:
         self._workdir = workdir
         self._every = every
         self._has_ended = has_ended  # set as soon as the command exits, or is told to
-        self._patience = max(every, MIN_PATIENCE_SECONDS)
-        self._pauses = Pauses(self._patience, time.monotonic())
+        self._max_wait = max(every, MIN_WAIT_SECONDS)
+        self._pauses = Pauses(self._max_wait, time.monotonic())
         self._logged: Set[str] = set()
 
     def save_while_running(self) -> None:
@@ -78,7 +82,7 @@ class Schedule:
                 self._save_when_quiet()
             except (ArtifactError, OSError) as error:
                 self._log_once(f"{self._failure(error)}; its last save is kept, and saving goes on")
-            self._pauses.look_away()
+            self._pauses.stop_watching()
 
     def hurry(self) -> None:
         """The command is about to be killed, and may be writing its last checkpoint."""
@@ -104,7 +108,7 @@ class Schedule:
                 time.sleep(2)
 
     def _save_when_quiet(self) -> None:
-        deadline = time.monotonic() + 2 * self._patience
+        deadline = time.monotonic() + 2 * self._max_wait
         while True:
             began = time.monotonic()
             try:
@@ -120,7 +124,7 @@ class Schedule:
         scan = Scan(self._workdir, self._saver.path)
         for refusal in scan.refused:
             self._log_once(refusal)
-        if not scan.found or self._saver.is_saved(scan, is_good=True):
+        if not scan.found or self._saver.is_saved(scan):
             return True
         logs, writers = scan.logs_and_writers()
         state = scan.state(logs)

@@ -36,6 +36,7 @@ class Probes:
         return usage and dict(usage, seconds_since_output=round(self._output.idle_seconds(), 1))
 
     def answer(self, question: str) -> object:
+        """The lead asks either for the "stacks", or for how many seconds the command has been "idle"."""
         if question == "stacks":
             return self._stacks.dump(self._command.reaper)
         idle = min(self._output.idle_seconds(), self._artifacts.idle_seconds())

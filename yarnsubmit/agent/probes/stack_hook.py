@@ -18,7 +18,7 @@ def _register(folder):  # type: (str) -> None
 
 
 def _import_hidden_module(folder):  # type: (str) -> None
-    """The image or the job may have a `sitecustomize` of its own, which ours comes before."""
+    """Import the `sitecustomize` of the image or the job, if there is one. Ours hides it."""
     sys.path[:] = [path for path in sys.path if path != folder]
     ours = sys.modules.pop(__name__)
     try:

@@ -92,7 +92,9 @@ class Meter:
         """YARN ends a container that is over its limit with the same signal as one that it preempts."""
         before = self._memory
         self._measure()
-        return bool(self._config.linger) and max(before, self._memory) >= _AT_LIMIT * self._config.memory_bytes > 0
+        is_on_yarn = bool(self._config.linger)  # No other target sets this.
+        limit = self._config.memory_bytes
+        return is_on_yarn and limit > 0 and max(before, self._memory) >= _AT_LIMIT * limit
 
     def kernel_has_killed_for_memory(self) -> bool:
         return self._cgroup.kills() > self._kills_at_start

@@ -16,7 +16,7 @@ from ..result import Verdict
 from ..store import MAX_OUTAGE_SECONDS, Store
 from ..wire import Link
 from . import policy
-from .journal import Journal, last_entry, patiently
+from .journal import Journal, last_entry, retry_store
 from .leases import Leases
 from .member import REPLACE_ME
 
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 class Superseded(Exception):
-    """This container is not the one to go on. The text says why."""
+    """This container must leave the job to another. The text says why."""
 
 
 class RestartingCoordinator(Coordinator):
@@ -43,24 +43,24 @@ class RestartingCoordinator(Coordinator):
         self._is_starting = False
         self._tasks: Deque[Tuple[Callable[[], Any], Callable[[Any], object]]] = collections.deque()
 
-    def _new_generation(self, slots: Optional[Dict[str, Slot]] = None) -> Generation:
+    def _generation_slots(self) -> Dict[str, Slot]:
         """TensorBoard runs on from one generation to the next."""
-        return super()._new_generation({name: self._slots[name] for name in self._config.gang})
+        return {name: self._slots[name] for name in self._config.gang}
 
     # Taking over
 
     def claim(self) -> Optional[Json]:
-        journal, patience = self._journal, self._config.start_timeout
+        journal, retry_for = self._journal, self._config.start_timeout
         while True:
-            patiently(journal.refresh, patience)
+            retry_store(journal.refresh, retry_for)
             if journal.state["result"]:
-                return patiently(lambda: self._store.create("result.json", journal.state["result"]), patience)
+                return retry_store(lambda: self._store.create("result.json", journal.state["result"]), retry_for)
             self._failures = list(journal.state["failures"])
             self._has_inherited_failure = journal.is_running
             if journal.is_running:
                 lead = self._config.lead
                 self._failures.append(_failure(Verdict("lost", lead, f"{lead} was lost with its container"), None))
-            if journal.append(patience, lead=self._lobby.address, failures=list(self._failures)):
+            if journal.append(retry_for, lead=self._lobby.address, failures=list(self._failures)):
                 return None
 
     def _gather(self) -> None:
@@ -103,9 +103,10 @@ class RestartingCoordinator(Coordinator):
 
     def _on_join(self, link: Link, hello: Json) -> None:
         slot, container, generation = self._slots[hello["name"]], hello["container"], self._generation
+        is_same = self._is_same_container(slot, container)
         if slot.link:
-            slot.link.drop("its member has connected again" if self._is_in(slot, container) else "it has been replaced")
-        if not self._is_in(slot, container):
+            slot.link.drop("its member has connected again" if is_same else "it has been replaced")
+        if not is_same:
             slot.usage = None
         self._connect(link, hello)
         self._containers[slot.name] = container
@@ -115,13 +116,13 @@ class RestartingCoordinator(Coordinator):
             slot.send("release")
         elif slot not in generation.gang:
             slot.send("start", peers=[], generation=0)
-        elif not self._generation.is_started and not self._generation.verdict:
-            self._enlist(slot)
+        elif self._is_gathering:
+            self._add_to_generation(slot)
 
-    def _is_in(self, slot: Slot, container: Json) -> bool:
+    def _is_same_container(self, slot: Slot, container: Json) -> bool:
         return bool(self._containers.get(slot.name, {}).get("id") == container["id"])
 
-    def _enlist(self, slot: Slot) -> None:
+    def _add_to_generation(self, slot: Slot) -> None:
         slot.activate()
         slot.send("next")
         if self._may_restore:
@@ -189,7 +190,7 @@ class RestartingCoordinator(Coordinator):
 
         def record() -> Tuple[float, Listing]:
             self._append(started=number + 1, failures=list(self._failures), **changes)
-            return patiently(lambda: (time.monotonic(), self._store.list()), MAX_OUTAGE_SECONDS)
+            return retry_store(lambda: (time.monotonic(), self._store.list()), MAX_OUTAGE_SECONDS)
 
         def start(listed: Tuple[float, Listing]) -> None:
             self._is_starting = False
@@ -254,13 +255,13 @@ class RestartingCoordinator(Coordinator):
     def _progress(self) -> Json:
         state = self._journal.state
         restarts = max(0, state["started"] - 1)
-        is_between = len(self._failures) == state["started"] > 0 and not self._result
+        is_restarting = state["started"] > 0 and len(self._failures) == state["started"] and not self._result
         return {
             **super()._progress(),
             "restarts": restarts,
             "restart_causes": self._failures[:restarts],
             "replaced": state["replaced"],
-            "restarting": self._failures[-1]["reason"] if is_between else None,
+            "restarting": self._failures[-1]["reason"] if is_restarting else None,
         }
 
     # After a generation
@@ -304,7 +305,7 @@ class RestartingCoordinator(Coordinator):
         for slot in self._generation.gang:
             slot.state, slot.exit_code, slot.is_ready = "pending", None, False
             if slot.is_connected:
-                self._enlist(slot)
+                self._add_to_generation(slot)
         if self._halting:
             self._generation.end_with(self._halting)
         self._prepare(error)
@@ -320,7 +321,7 @@ class RestartingCoordinator(Coordinator):
         self._append(result=document)
         if self._start_writer:
             self._start_writer.join(5)
-        return patiently(lambda: result.write(self._store, document), MAX_OUTAGE_SECONDS)
+        return retry_store(lambda: result.write(self._store, document), MAX_OUTAGE_SECONDS)
 
     def _release_members(self, written: Json) -> None:
         for slot in self._generation.gang:

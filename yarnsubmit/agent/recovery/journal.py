@@ -57,24 +57,24 @@ class Journal:
     def append(self, retry_for: float, **changes: object) -> bool:
         """Return False if another agent has added an entry since the last that we knew. Raises StoreError."""
         entry = {**self.state, **changes, "version": VERSION, "writer": random_text()}
-        stored = patiently(lambda: self._store.create(entry_name(self.number + 1), entry, max_outage=0), retry_for)
+        stored = retry_store(lambda: self._store.create(entry_name(self.number + 1), entry, max_outage=0), retry_for)
         if stored["writer"] != entry["writer"]:
             return False
         self.number, self.state = self.number + 1, entry
         return True
 
 
-def patiently(work: Callable[[], T], seconds: float) -> T:
-    """Wait for the store. Without it we cannot know what has run, and guessing could run the job from the start."""
+def retry_store(work: Callable[[], T], seconds: float) -> T:
+    """Repeat `work` while the store fails. Only the store knows what has run, and a guess could run the job twice."""
     deadline = time.monotonic() + seconds
-    has_told = False
+    has_logged = False
     while True:
         try:
             return work()
         except StoreError as error:
             if isinstance(error, FolderGone) or time.monotonic() >= deadline:
                 raise
-            if not has_told:
-                has_told = True
+            if not has_logged:
+                has_logged = True
                 log(f"waiting for the run's record: {error}")
         time.sleep(_RETRY_SECONDS)

@@ -1,7 +1,7 @@
 """The lead's side of the leases: it grants them, and finds out when those of lost containers are over."""
 
 import time
-from typing import Callable, Dict, Optional, Tuple
+from typing import Callable, Dict, Tuple
 
 from .. import wire
 from ..config import Config, Json, log
@@ -15,7 +15,8 @@ class Leases:
     def __init__(self, loop: Loop, config: Config) -> None:
         self._loop = loop
         self._config = config
-        self._requests: Dict[str, Tuple[float, float]] = {}  # each container's last one, by its clock and by ours
+        # For each container, when it last asked for a lease: by its own clock, and by ours.
+        self._requests: Dict[str, Tuple[float, float]] = {}
         self._own_until = 0.0
 
     @property
@@ -23,7 +24,7 @@ class Leases:
         return self._own_until - time.monotonic()
 
     def renew_own(self, asked_at: float) -> None:
-        """The store has had no successor of ours at some moment after `asked_at`."""
+        """Call this when a listing of the store, requested at `asked_at`, shows no later lead."""
         self._own_until = max(self._own_until, asked_at + self._config.store_lease)
 
     def on_request(self, slot: Slot, container: Json, at: float) -> None:
@@ -41,7 +42,7 @@ class Leases:
         return heard_at + self._config.peer_timeout + self._config.kill_after + _KILL_SECONDS
 
     def end_of_predecessors(self) -> float:
-        """The same for all leases that earlier leads have granted. Call this after our claim."""
+        """When every command with a lease from an earlier lead must have been killed. Call this after our claim."""
         return time.monotonic() + self._config.store_lease + self._config.kill_after + _KILL_SECONDS
 
     def await_end(
@@ -52,20 +53,20 @@ class Leases:
         Its agent and its reaper hold a port open. If their host refuses a connection to it, both have exited.
         """
         began = time.monotonic()
-        told_at: Optional[float] = None
+        has_logged = False
 
         def probe() -> None:
             if is_needed():
                 self._loop.background(lambda: wire.refuses(container["host"], container["port"]), on_probed)
 
         def on_probed(is_gone: bool) -> None:
-            nonlocal told_at
+            nonlocal has_logged
             now = time.monotonic()
             if is_gone or now >= deadline:
                 then()
                 return
-            if told_at is None and now - began > 5 and is_needed():
-                told_at = now
+            if not has_logged and now - began > 5 and is_needed():
+                has_logged = True
                 log(f"waiting for up to {deadline - now:.0f} s, until the earlier {name} can no longer be running")
             self._loop.after(min(0.2 + (now - began) / 4, deadline - now, 10), probe)
 

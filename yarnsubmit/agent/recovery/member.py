@@ -31,7 +31,7 @@ class RestartingMember(Member):
             "native_id": os.environ.get("CONTAINER_ID"),
         }
         self._journal = Journal(self._store)
-        self._generation: Optional[int] = None  # that in which our command last started
+        self._generation: Optional[int] = None  # the generation in which our command last started
         self._culprit_exit_code: Optional[int] = None
         self._lease_until = 0.0
         self._is_searching = False
@@ -44,7 +44,7 @@ class RestartingMember(Member):
 
     def find_lead(self) -> None:
         """This waits for our command to end, so whoever we register with knows that it has."""
-        is_busy = self._restores or (self._command.is_started and not self._command.has_ended)
+        is_busy = self._restores or self._command.is_running
         if not self._is_searching and not self._is_registered and not (is_busy and self._config.is_in_gang):
             self._is_searching = True
             self._searching_since = time.monotonic()
@@ -95,8 +95,8 @@ class RestartingMember(Member):
         if self._store_error:
             reason += f" ({self._store_error})"
         log(reason)
-        user = journal.state["used"].get(config.name, self._container)
-        if not config.is_in_gang or (journal.is_running and user["id"] != self._container["id"]):
+        last_used = journal.state["used"].get(config.name, self._container)
+        if not config.is_in_gang or (journal.is_running and last_used["id"] != self._container["id"]):
             return
         self._replicas[config.lead].state = "pending"
         document = result.document(Verdict("start_timeout", None, reason), self._replicas.values())
@@ -156,7 +156,7 @@ class RestartingMember(Member):
             self._loop.after(self._lease_until - time.monotonic(), self._check_lease)
 
     def _check_lease(self) -> None:
-        is_running = self._config.is_in_gang and self._command.is_started and not self._command.has_ended
+        is_running = self._config.is_in_gang and self._command.is_running
         if is_running and not self._is_stopping and time.monotonic() >= self._lease_until:
             self._fail("lost", f"was cut off from {self._config.lead}")
 
@@ -228,7 +228,7 @@ class RestartingMember(Member):
             self._loop.finish(0)
 
     def _stop_side_tensorboard(self) -> None:
-        """It serves through all generations."""
+        """TensorBoard runs on from one generation to the next."""
 
     # Events in this container
 
@@ -254,7 +254,7 @@ class RestartingMember(Member):
     def _interrupt(self, cause: str, event: str, number: int) -> None:
         if cause == "signal" and self._probes.meter.is_at_memory_limit():
             cause, event = "memory", "was killed for using more than its memory"
-        is_idle = self._command.has_ended or not self._command.is_started
+        is_idle = not self._command.is_running
         super()._interrupt(cause, event, number)
         if is_idle and not (self._config.is_lead and self._is_registered):
             self._loop.finish(REPLACE_ME)
