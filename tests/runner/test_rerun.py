@@ -88,5 +88,5 @@ def test_changed_code_keeps_a_step_with_a_warning_and_is_named_in_a_conflict(sit
 def test_a_conflict_names_no_value_and_says_that_another_id_runs_the_job_again(memory):
     memory.submit(memory.job("true", env={"A": "first"}), *RUN)
     message = memory.run("submit", memory.job("true", env={"A": "second"}, retries=1), *RUN).expect(6).err
-    assert "(it differs in: env, retries)" in message and "to run the job a second time" in message
+    assert "(it differs in: env, retries)" in message and "to run the job again" in message
     assert "first" not in message
