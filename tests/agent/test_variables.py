@@ -48,3 +48,9 @@ def test_each_variable_of_a_framework_is_either_reserved_or_a_default(name):
     config = SimpleNamespace(name="worker-0", role="worker", gpus=0)
     variables = frameworks.FRAMEWORKS[name](config, [("worker-0", "a", 1), ("worker-1", "b", 1)])
     assert set(variables) == FRAMEWORKS[name].reserved_variables | FRAMEWORKS[name].default_variables
+
+
+@pytest.mark.parametrize("name", ["YARNSUBMIT_ATTEMPT", "YARNSUBMIT_RESTART"])
+def test_a_variable_that_is_replaced_draws_a_warning(site, name):
+    result = site.run("validate", site.job("true", env={name: "7"})).expect(0)
+    assert f"yarnsubmit sets {name} itself" in result.err + result.out

@@ -1,8 +1,13 @@
 """Which steps a rerun keeps, and what a conflict says."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from yarnsubmit.model.plan import Role, Step
+from yarnsubmit.model.packages import Packages
+from yarnsubmit.model.plan import Artifact, Plan, Role, Step
+from yarnsubmit.model.record import Attempt, Run
+from yarnsubmit.runner.artifacts import first_history
 from yarnsubmit.runner.changes import changed_inputs, changed_work
 
 RUN = ("--run-id", "r")
@@ -56,6 +61,20 @@ def test_the_arguments_of_an_entrypoint_count_as_a_change():
 def test_another_environment_on_the_nodes_counts_as_a_changed_input():
     before, after = (Step(roles=(Role(name="worker", environment_folder=path),)) for path in ("/opt/a", "/opt/b"))
     assert changed_inputs(before, after) == ["environment"]
+
+
+def test_checkpoints_are_kept_with_a_warning_when_the_requirements_change():
+    def plan(requirements):
+        role = Role(name="worker", packages=Packages(requirements=requirements, version="3.11"))
+        step = Step(roles=(role,), artifacts=(Artifact(path="checkpoints", save_every=60),))
+        return Plan(name="job-r", job="job", run_id="r", steps=(step,))
+
+    warnings = []
+    context = SimpleNamespace(observer=SimpleNamespace(warn=warnings.append))
+    earlier = Run(plan("old"), Attempt(number=1, first=1, native_name="job-r", created=0), frozenset())
+    assert first_history(plan("old"), [earlier], 0, None, context).discarded == () and not warnings
+    assert first_history(plan("new"), [earlier], 0, None, context).discarded == ()
+    assert "its inputs have changed (requirements)" in warnings[0]
 
 
 def test_rerun_from_chooses_the_step(memory):

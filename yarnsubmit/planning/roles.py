@@ -23,6 +23,7 @@ T = TypeVar("T", bound=Task)
 # Planning a file or a volume takes about five times as long as a word, so it counts as that many toward the limit.
 _VALUES_PER_ENTRY = 5
 _RESERVED_VARIABLES = frozenset(f"YARNSUBMIT_{name}" for name in ("RUN_ID", "ROLE", "INDEX", "OUTPUT", "LOGDIR"))
+_REPLACED_VARIABLES = ("YARNSUBMIT_ATTEMPT", "YARNSUBMIT_RESTART")  # not an error, so that older job files still run
 # The clusters' names for the resources that have a key of their own in a job file.
 _RESOURCE_KEYS = {
     "yarn.io/gpu": "gpus",
@@ -170,6 +171,9 @@ class RolePlanner:
             for name in variables:
                 if name in _RESERVED_VARIABLES or name.startswith(VARIABLE_PREFIX):
                     report.error((group, name), f"yarnsubmit sets {name} itself", "reserved-variable", at_key=True)
+                elif name in _REPLACED_VARIABLES:
+                    message = f"yarnsubmit sets {name} itself; use another name for your value"
+                    report.warning((group, name), message, "reserved-variable", at_key=True)
         return env
 
     def _secrets(self, task: Task, report: Report) -> dict[str, str]:

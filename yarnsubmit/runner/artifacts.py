@@ -30,6 +30,10 @@ def artifact_errors() -> Iterator[None]:
         raise RefusedError(explain(error)) from None
 
 
+# After a change to one of these, the program may not understand its earlier checkpoints.
+_SOFTWARE_KEYS = ("code", "files", "environment", "requirements")
+
+
 def find_source(target: Target, name: str, plan: Plan) -> ArtifactSource:
     """Find the run that `--resume-from` names. Raises an error unless it has something to restore."""
     from yarnsubmit.agent.artifacts.download import with_newest
@@ -98,7 +102,7 @@ def _keeps_own_saves(last: Run, plan: Plan, position: int, context: Context) -> 
             f"to get them: yarnsubmit fetch {plan.name} --attempt {last.attempt.number}{context.options}"
         )
         return False
-    if changed := ", ".join(key for key in changed_inputs(before, after) if key in ("code", "files", "environment")):
+    if changed := ", ".join(key for key in changed_inputs(before, after) if key in _SOFTWARE_KEYS):
         context.observer.warn(
             f"{subject} gets its earlier artifacts, though its inputs have changed ({changed}); "
             "to start without them, use another --run-id"
