@@ -387,8 +387,7 @@ def _other_content(existing: RunState, plan: Plan, options: str) -> ConflictErro
     if state in ("failed", "stopped"):
         return ConflictError(message, hint="add --rerun to run it with this content")
     command = f"yarnsubmit wait {plan.name}{options}"
-    hint = f"`{command}` gives its outcome; to run the job a second time, use another --run-id"
-    return ConflictError(message, hint=hint)
+    return ConflictError(message, hint=f"`{command}` gives its outcome; to run the job again, use another --run-id")
 
 
 def _short_queue_name(queue: str | None) -> str:
