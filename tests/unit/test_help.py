@@ -70,6 +70,17 @@ def test_commands_are_grouped_by_task(shell):
     assert names["Stop and clean up"] == ["stop", "delete", "prune"]
 
 
+def typer_keeps_the_help_of_arguments():
+    app = typer.Typer()
+
+    @app.command()
+    def command(name: str = typer.Argument(help="text")):
+        pass
+
+    return bool(typer.main.get_command(app).params[0].help)
+
+
+@pytest.mark.skipif(not typer_keeps_the_help_of_arguments(), reason="an old typer with a new click loses that help")
 def test_every_argument_and_option_is_explained():
     for words, command in PAGES.items():
         for parameter in command.params:

@@ -25,6 +25,10 @@ class Format(str, Enum):
     json = "json"
     properties = "properties"
 
+    def __str__(self) -> str:
+        """Older versions of typer look up what an option's callback returns by this text."""
+        return self.value
+
 
 def format_document(document: Any, form: Format) -> str:
     return json.dumps(document, indent=2) if form is Format.json else properties(document)
