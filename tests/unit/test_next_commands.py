@@ -103,6 +103,13 @@ def test_a_failed_run_can_be_rerun(shell, job):
     assert shell(*suggested(again)["logs"]).expect(0).out == "hello\n"
 
 
+def test_the_suggested_rerun_still_keeps_away_from_a_live_run(site):
+    job = site.job(f'[ "$YARNSUBMIT_RUN_ID" = live ] || exit 1; {UNTIL_GO}')
+    failed = site.run("submit", job, "--if-running", "fail").expect(1)
+    site.submit(job, "--run-id", "live", "--detach")
+    assert "has not ended" in site.run(*suggested(failed)["submit"]).expect(6).err
+
+
 def test_a_failure_without_output_still_leads_to_the_logs_unless_quiet(shell):
     words = ("submit", shell.write("job.yaml", {"name": "a", "command": "exit 1"}), *LOCAL, "--run-id", "r")
     assert list(suggested(shell(*words).expect(1))) == ["submit", "logs"]

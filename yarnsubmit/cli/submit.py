@@ -137,6 +137,8 @@ def submit(
         common.printer.suggest("see its output again", f"yarnsubmit logs {status.name}{target.context.options}")
     elif status.exit_code:
         words = ["submit", *_job_words(file, plan), *parameter_words("--set", settings, [plan.visible_params])]
+        if if_running is not IfRunning.allow:
+            words += ["--if-running", if_running.value]
         rerun_line = rerun_command(target, words, status.run_id, choice.queue)
     return print_outcome(common, target, state, output, waiter, rerun_line)
 
