@@ -7,6 +7,7 @@ from benchmarks.rounds import in_turn, ours
 
 ROUNDS = 7
 MAX_MIB = 50
+MAX_STATUS_BESIDE_TUNED = 0.25
 # The test clusters tune every JVM for a quick start. Hadoop's own scripts leave it at its defaults.
 PEERS = {
     "default JVM": ["env", "_JAVA_OPTIONS=-XX:TieredStopAtLevel=4 -XX:-UseSerialGC -XX:+UseG1GC", "yarn"],
@@ -46,7 +47,7 @@ def run(site):
     submit = in_turn(ROUNDS, lambda _: then_idle(ours(site, "submit", site.job("true"), "--detach")), *launches)
 
     compare("status", "a bare script", status[0], floor)
-    met = []
+    met = [status[0].cpu_seconds / status[-1].cpu_seconds <= MAX_STATUS_BESIDE_TUNED]
     rows = (("status", status, 1 / 4), ("list", listing, 1 / 3), ("submit --detach", submit, 1 / 3))
     for label, (own, *others), max_ratio in rows:
         cpu, _ = (compare(label, peer, own, theirs) for peer, theirs in zip(PEERS, others, strict=True))

@@ -57,7 +57,7 @@ class Hadoop:
 
     @cached_property
     def logs(self) -> ContainerLogs:
-        from yarnsubmit.clients.hadoop.container_logs import ContainerLogs  # `status` never needs it
+        from yarnsubmit.clients.hadoop.container_logs import ContainerLogs  # `list` seldom needs it
 
         return ContainerLogs(
             self.site, self._transport, self._timing, self.rm, self.hdfs, lambda: self._user(fail_fast=True)

@@ -1,6 +1,6 @@
 """Logs in to Kubernetes with a kubeconfig file, or else with the service account of the pod that we run in.
 
-The official client is used only for logins that must be renewed, because importing it doubles the cost of a command.
+The official client is used only for logins that must be renewed, because it is slow to import.
 """
 
 from __future__ import annotations
