@@ -66,6 +66,7 @@ def test_what_kerberos_and_failover_add(site):
 
 @pytest.mark.exclusive
 @on("yarn-3.1.1")
+@pytest.mark.release
 def test_daemons_that_are_down(site):
     site.cluster.kill("node2")
     site.cluster.kill("namenode")

@@ -148,6 +148,7 @@ def test_a_job_of_the_same_name_that_is_not_ours_is_left_alone(site):
 
 
 @pytest.mark.exclusive
+@pytest.mark.release
 def test_a_wait_and_its_log_survive_a_restart_of_the_api_server(site):
     client = site.start("submit", site.job(f"echo before; {UNTIL_GO}; echo after"), "-o", "json")
     next(line for line in client.stderr if line == b"before\n")

@@ -1,5 +1,7 @@
 """Every wait has a reason, and a wait that cannot end fails at once."""
 
+import pytest
+
 from tests.sites import on, replicas
 from tests.testbed.kubernetes.layout import EMPTY_REGISTRY
 from tests.testbed.system import wait_for
@@ -37,6 +39,7 @@ def test_an_image_that_the_registry_lacks_fails_at_once(site):
     site.await_nothing_left()
 
 
+@pytest.mark.release
 def test_a_missing_secret_and_a_claim_that_gets_no_volume_fail_at_once(site):
     site.configure(secrets={"key": {"secret": "absent", "key": "api"}})
     secret = site.submit(site.job("true", secrets={"KEY": "key"}), code=1)

@@ -53,7 +53,7 @@ def checksum(path):
 
 
 @on("local", "yarn-3.4.2", "kubernetes")
-@pytest.mark.release_on("yarn-3.4.2")
+@pytest.mark.release_on("yarn-3.4.2", "kubernetes")
 def test_a_file_larger_than_the_clients_memory_goes_in_and_back(site, record_property):
     original, back, block = site.folder / "large", site.folder / "back", random.randbytes(2**20 - 4)
     try:

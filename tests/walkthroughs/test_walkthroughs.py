@@ -81,6 +81,7 @@ def reserved_names(site, volume, *jobs):
 
 @pytest.mark.tensorflow
 @on_both_clusters
+@pytest.mark.release
 def test_shared_data(training_site, data):
     site, code = training_site, repository(training_site.folder / "repository")
     shutil.copytree(SPECS / "fashion", code / "specs/fashion")

@@ -39,7 +39,7 @@ def test_two_workers_end_with_equal_weights(site):
 
 
 @on("local", "yarn-3.4.2")
-@pytest.mark.release_on("local")
+@pytest.mark.release
 def test_a_parameter_server_job_trains_and_ends(site):
     roles = {"chief": {}, "worker": {"replicas": 1, **ON_NODE_2}, "ps": ON_NODE_1}
     status = site.submit(example(site, "digits-ps.yaml", **{"roles": roles} if site.target == "yarn" else {}))
@@ -54,6 +54,7 @@ def scalars(site, url, run="."):
 
 
 @on("yarn-docker")
+@pytest.mark.release
 def test_tensorboard_serves_a_running_jobs_scalars_and_a_viewer_does_afterwards(site):
     job = example(
         site,
@@ -108,6 +109,7 @@ def test_a_viewer_shows_the_events_among_a_runs_artifacts(site):
 
 
 @on("yarn-3.1.1")
+@pytest.mark.release
 def test_a_tensorboard_that_fails_or_is_never_placed_changes_nothing(site):
     nowhere = {"gpus": 1, "extra": {"example.com/fpga": 1}}
     for run, resources in (("fails", {"memory": 256}), ("unplaced", nowhere)):  # PATH has no tensorboard

@@ -28,7 +28,7 @@ def greetings(site):
 
 
 @on("yarn-3.4.2", "yarn-3.1.1")
-@pytest.mark.release_on("yarn-3.1.1")
+@pytest.mark.release
 def test_the_page(site):
     def run(block):
         script = f'yarnsubmit() {{ {shlex.join(YARNSUBMIT)} "$@"; }}\n{block.replace("shop", site.name)}'
