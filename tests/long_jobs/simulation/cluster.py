@@ -45,10 +45,12 @@ class Cluster:
         self.names = [f"{role}-{index}" for role, count in roles.items() for index in range(count)]
         self.needed = ["chief-0"] if "chief" in roles else self.names
         self.saves = rng.random() < 0.7
+        self.work_seconds = rng.choice([30, 30, 30, 250])  # Only a program that outlasts a lease can overrun it.
         self.containers, self.faults = [], []
         self.exits = {}  # the last exit code of each replica that the cluster has seen
         self.starts = defaultdict(dict)  # what each replica has restored, by generation
         self.successes = defaultdict(set)
+        self.leads = []  # in the order of their claims
         self.result = None
         self._places = {name: self._new_node() for name in self.names}
         if rng.random() < 0.3:
@@ -145,7 +147,7 @@ class Cluster:
         self.starts[generation][container.name] = getattr(container.artifacts, "restored", None)
         assert len(set(self.starts[generation].values())) == 1, "the replicas have restored different saves"
         if not container.name.startswith("ps"):
-            command.later(self.random.uniform(30, 33), lambda: self._finish(command))
+            command.later(self.work_seconds + self.random.uniform(0, 3), lambda: self._finish(command))
 
     def _finish(self, command):
         if not command.is_signalled and not command.hung_at:
@@ -166,8 +168,12 @@ class Cluster:
         assert generation == latest, f"{container.label} has saved generation {generation} after {latest} started"
 
     def _on_write(self, name, data):
-        if name.startswith("journal") and (result := json.loads(data)["result"]):
+        entry = json.loads(data) if name.startswith("journal") else {}
+        if entry and entry["lead"] not in self.leads:
+            self.leads.append(entry["lead"])
+        if result := entry.get("result"):
             assert self.result is None, "there are two results"
+            assert entry["lead"] == self.leads[-1], "the lead of an old generation has written the result"
             self.result = result
             self.world.note(f"the result is: {result['reason']}")
             if result["state"] == "succeeded":
@@ -193,7 +199,7 @@ class Cluster:
 
     def _inject_fault(self):
         weights = {"crash": 3, "hang": 2, "kill": 3, "preempt": 2, "evict": 1, "stall": 2, "power_off": 2, "cut_off": 4}
-        weights |= {"delay": 2, "slow_store": 2, "outage": 2, "stop": 0.3, "fatal_crash": 0.3}
+        weights |= {"delay": 2, "slow_store": 2, "outage": 2, "split_brain": 2, "stop": 0.3, "fatal_crash": 0.3}
         (fault,) = self.random.choices(list(weights), list(weights.values()))
         if (alive := [each for each in self.containers if each.is_alive]) and not self.result:
             victim, seconds = self.random.choice(alive), self.random.choice([5, 70, 150, 400]) * self.random.random()
@@ -243,6 +249,15 @@ class Cluster:
             for container in self._on(node):
                 self.world.after(noticed, lambda container=container: self._give_up(container))
                 self.world.after(seconds + self.random.uniform(0, 60), lambda container=container: container.die(137))
+
+    def _split_brain(self, victim, _):
+        """The cluster replaces a node's containers at once, and they run on for longer than any lease."""
+        node = victim.node
+        node.is_cut_off = True
+        self.world.after(400, lambda: self.network.heal(node))
+        for container in self._on(node):
+            self._give_up(container)
+            self.world.after(400, lambda container=container: container.die(137))
 
     def _delay(self, victim, seconds):
         victim.node.delay = self.random.choice([0.5, 5, 40, 90])

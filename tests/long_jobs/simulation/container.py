@@ -131,12 +131,13 @@ class Probes:
 
     def __init__(self, command):
         self._command = command
+        self._started_at = command.world.now
 
     def variables(self):
         return {}
 
     def command_has_started(self):
-        pass
+        self._started_at = self._command.world.now
 
     def command_has_ended(self):
         pass
@@ -145,5 +146,7 @@ class Probes:
         return None
 
     def answer(self, question):
-        command = self._command
-        return "" if question == "stacks" else command.world.now - (command.hung_at or command.world.now)
+        """A parameter server writes nothing, and nor does a container in which no command has started."""
+        command, now = self._command, self._command.world.now
+        is_writing = command.has_process and not command.container.name.startswith("ps")
+        return "" if question == "stacks" else now - (command.hung_at or (now if is_writing else self._started_at))
