@@ -22,6 +22,7 @@ from yarnsubmit.agent.artifacts.scan import Scan
 from yarnsubmit.agent.artifacts.storage import ArtifactError, FolderStorage
 from yarnsubmit.agent.probes.gpus import QUERY, GpuMeter
 from yarnsubmit.agent.probes.usage import Cgroup
+from yarnsubmit.agent.recovery import containers
 from yarnsubmit.model.status import Replica, Usage
 from yarnsubmit.runner.usage import usage_advice
 
@@ -254,3 +255,18 @@ def test_a_termination_message_keeps_the_first_and_the_last_cause():
     kept = [each["reason"].split()[0] for each in result["restart_causes"]]
     assert (len(message) <= 3000, result["restarts"], len(result["replicas"])) == (True, 200, 1)
     assert (kept[0], kept[-1], len(kept) > 5) == ("0", "199", True)
+
+
+@pytest.mark.parametrize(
+    ("current", "last", "replaced"),
+    [
+        ({}, "first", []),
+        ({"worker-0": {"host": "node", "native_id": "first"}}, "first", []),
+        ({"worker-0": {"host": "node", "native_id": "second"}}, "second", ["first"]),
+    ],
+)
+def test_the_result_names_each_container_that_has_had_a_part_in_it(current, last, replaced):
+    state = {"used": {"worker-0": {"host": "node", "native_id": "first"}}, "replaced": []}
+    result = containers.add_to_result({"replicas": [{"name": "worker-0"}, {"name": "worker-1"}]}, state, current)
+    assert [replica.get("native_id") for replica in result["replicas"]] == [last, None]
+    assert [replica["native_id"] for replica in result["replaced"]] == replaced

@@ -80,6 +80,8 @@ def fail_every_time(site):
     )
     assert (status["restarts"], status["failed_replica"]) == (2, "worker-1")
     assert len(list(site.shared.glob("seen-*"))) == 6
+    # YARN has replaced the lead since, with containers that have run nothing.
+    assert site.logs().count("generation 2") == 2
 
 
 @on("local", "kubernetes")

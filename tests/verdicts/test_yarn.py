@@ -898,6 +898,15 @@ def test_with_restarts(moments, expected):
     check(moments, expected)
 
 
+def test_a_container_that_yarn_has_started_after_the_result_is_not_the_replica():
+    moment = recorded("restarts_with_a_new_master")
+    result = moment.record["1.result.json"]
+    (earlier,) = result["replaced"]
+    seen, _ = replay(moment.with_document("result", state="failed", cause="exit", replicas=[earlier], replaced=[]))
+    (replica,) = seen["replicas"]
+    assert (replica["native_id"], replica["node"]) == (earlier["native_id"], earlier["node"])
+
+
 def test_a_job_that_has_not_changed_costs_one_request():
     running = recorded("success", "running")
     assert replay(running)[1] == ["application", "service"]

@@ -7,7 +7,7 @@ from typing import Any, Callable, Deque, Dict, List, Optional, Tuple, TypeVar
 
 from .. import result
 from ..artifacts.hooks import Hooks, Report
-from ..config import Config, Json, format_seconds, index_of, log, role_of
+from ..config import Config, Json, format_seconds, log
 from ..coordinator import Coordinator
 from ..generation import Generation, Slot
 from ..loop import Loop
@@ -15,7 +15,7 @@ from ..mailbox import Listing
 from ..result import Verdict
 from ..store import MAX_OUTAGE_SECONDS, Store
 from ..wire import Link
-from . import policy
+from . import containers, policy
 from .journal import Journal, last_entry, retry_store
 from .leases import Leases
 from .member import REPLACE_ME
@@ -153,9 +153,9 @@ class RestartingCoordinator(Coordinator):
         self._is_delayed = False
         self._on_all_ready()
 
-    def _await_ends(self, containers: Dict[str, Json], deadline_of: Callable[[Json], float]) -> None:
-        self._may_still_run = dict(containers)
-        for name, container in containers.items():
+    def _await_ends(self, running: Dict[str, Json], deadline_of: Callable[[Json], float]) -> None:
+        self._may_still_run = dict(running)
+        for name, container in running.items():
             is_needed = functools.partial(self._may_run_in, name, container)
             on_end = functools.partial(self._mark_ended, name, container)
             self._leases.await_end(name, container, deadline_of(container), is_needed, on_end)
@@ -180,13 +180,8 @@ class RestartingCoordinator(Coordinator):
             return
         self._is_starting = True
         self._has_inherited_failure = False
-        number, containers, state = len(self._failures), self._gang_containers(), self._journal.state
-        replaced = [
-            _replica(name, old)
-            for name, old in state["used"].items()
-            if old["native_id"] != containers[name]["native_id"]
-        ]
-        changes = {"running": containers, "used": containers, "replaced": state["replaced"] + replaced}
+        number, gang = len(self._failures), self._gang_containers()
+        changes = {"running": gang, "used": gang, "replaced": containers.replaced(self._journal.state, gang)}
 
         def record() -> Tuple[float, Listing]:
             self._append(started=number + 1, failures=list(self._failures), **changes)
@@ -195,7 +190,7 @@ class RestartingCoordinator(Coordinator):
         def start(listed: Tuple[float, Listing]) -> None:
             self._is_starting = False
             self._mailbox.handle(*listed)  # This renews our lease, and finds a stop that has been asked for meanwhile.
-            if self._can_start() and containers == self._gang_containers() and self._has_lease():
+            if self._can_start() and gang == self._gang_containers() and self._has_lease():
                 self._start(number)
             else:
                 self._on_all_ready()
@@ -310,6 +305,11 @@ class RestartingCoordinator(Coordinator):
             self._generation.end_with(self._halting)
         self._prepare(error)
 
+    def _document(self, verdict: Verdict) -> Json:
+        # A container that has registered since the generation started has had no part in its outcome.
+        current = {} if self._generation.is_started else self._containers
+        return containers.add_to_result(super()._document(verdict), self._journal.state, current)
+
     def _result_with(self, verdict: Verdict, report: Report) -> Json:
         if verdict.is_success and report.error and self._generation.lead_interruption:
             raise Superseded(f"{self._generation.lead_interruption.reason} before its artifacts were safe")
@@ -368,9 +368,3 @@ class RestartingCoordinator(Coordinator):
 
 def _failure(verdict: Verdict, exit_code: Optional[int]) -> Json:
     return policy.failure(verdict, exit_code, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
-
-
-def _replica(name: str, container: Json) -> Json:
-    """A replaced container, as the status document has it."""
-    described = {"name": name, "role": role_of(name), "index": index_of(name), "state": "failed"}
-    return dict(described, node=container["host"], native_id=container["native_id"])

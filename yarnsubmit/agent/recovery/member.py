@@ -13,6 +13,7 @@ from ..member import POLLS_PER_SECOND, Member, Parts, SearchResult
 from ..result import Verdict
 from ..store import StoreError
 from ..wire import Link
+from . import containers
 from .journal import Journal
 
 REPLACE_ME = 128 + signal.SIGTERM  # The cluster replaces a container that does not exit with 0.
@@ -100,6 +101,7 @@ class RestartingMember(Member):
             return
         self._replicas[config.lead].state = "pending"
         document = result.document(Verdict("start_timeout", None, reason), self._replicas.values())
+        document = containers.add_to_result(document, journal.state, {config.name: self._container})
         with contextlib.suppress(StoreError):
             if not self._store.is_shared or journal.append(0, result=document):
                 self._publish(document)

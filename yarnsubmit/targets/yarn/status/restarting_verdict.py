@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from yarnsubmit.model.status import Cause, Observation
+from yarnsubmit.model.status import Cause, Observation, Replica
 from yarnsubmit.records.agent_reports import AgentResult
 from yarnsubmit.targets import outcome
 from yarnsubmit.targets.yarn.status.job_verdict import JobVerdict
@@ -41,8 +42,16 @@ class RestartingVerdict(JobVerdict):
         return seen.with_reason(f"{seen.reason}, and YARN does not replace it any more")
 
     def _from_agent(self, result: AgentResult) -> Observation:
-        seen = outcome.as_reported(result, self._replicas)
+        seen = outcome.as_reported(result, self._replicas_at(result))
         end = self._application_end
         if result.came_from_outside and end and end.cause in (Cause.TIMEOUT, Cause.STOPPED):
             return outcome.ended_from_outside(seen, end.state, end.cause, end.reason)
         return seen
+
+    def _replicas_at(self, result: AgentResult) -> Iterator[Replica]:
+        """The replicas in the containers that gave the result. YARN may have replaced those since."""
+        reports = {report.name: report for report in result.replicas if report.native_id}
+        for replica in self._replicas:
+            report = reports.get(replica.name, replica)
+            is_same = report.native_id == replica.native_id
+            yield replica if is_same else outcome.placed_on(replica, report.node, report.native_id)
