@@ -132,7 +132,8 @@ def test_code_and_packages_are_uploaded_once(site):
     wheel(site.folder / "links", "base", files={"base.py": f"VERSION = {site.name!r}"})
     site.write("src/main.py", f"import base, sys; print(base.VERSION + '-' + sys.argv[1])  # {site.name}")
     keys = {"code": "src", "requirements": ["--no-index", "--find-links links", "base"], "params": {"n": 0}}
-    job = site.job('python main.py ${{ params.n }} >> "$SHARED/started"', **keys)
+    # Unbuffered, a line takes two writes, and the lines of several runs would mix.
+    job = site.job('PYTHONUNBUFFERED= python main.py ${{ params.n }} >> "$SHARED/started"', **keys)
     done = site.run("sweep", job, "--grid", "n=1,2,3", "-o", "json", "--debug").expect(0)
     assert started(site) == [f"{site.name}-{n}" for n in (1, 2, 3)]
     assert done.err.count("installing the job's packages") == 1

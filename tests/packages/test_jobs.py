@@ -34,7 +34,8 @@ def main():
     with open(os.environ["SHARED"] + "/seen-" + os.environ["YARNSUBMIT_INDEX"], "a") as file:
         print(compiled.ANSWER, int(child), by_pth.NAME, space.one.NAME, space.two.NAME, file=file)
 """
-SHOW_BASE = "python -c 'import base; print(base.VERSION)' >> \"$SHARED/seen\""
+# Unbuffered, a line takes two writes, and the lines of several replicas would mix.
+SHOW_BASE = "PYTHONUNBUFFERED= python -c 'import base; print(base.VERSION)' >> \"$SHARED/seen\""
 
 
 @pytest.fixture(scope="module")
