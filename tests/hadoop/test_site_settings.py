@@ -16,6 +16,8 @@ from yarnsubmit.clients.hadoop.settings import HadoopSettings
 from yarnsubmit.clients.hadoop.site import find_site
 from yarnsubmit.errors import InvalidError, RefusedError, UnreachableError
 from yarnsubmit.model.plan import Placement, Request, Role, Step
+from yarnsubmit.targets.doctor import check
+from yarnsubmit.targets.yarn.doctor import Doctor
 from yarnsubmit.targets.yarn.launch.nodes import Nodes
 from yarnsubmit.targets.yarn.paths import HdfsPaths
 
@@ -95,6 +97,15 @@ def test_a_resource_that_no_live_node_has_may_come_back(serve, tmp_path):
     rm = serve(answering(Yarn(), "/new-application", Answer(200, maximum)))
     with pytest.raises(UnreachableError, match="no node with GPUs is up"):
         Client(tmp_path, rm.url, resources={"gpus": 1}).submit()
+
+
+@pytest.mark.parametrize(("gpus", "state"), [(4, "ok"), (0, "warning"), (2**63 - 1, "unknown")])
+def test_doctor_gives_no_limit_for_gpus_until_the_resource_manager_has_counted_them(serve, gpus, state):
+    resources = {"resourceInformation": [{"name": "yarn.io/gpu", "value": gpus}]}
+    maximum = {"maximum-resource-capability": {"memory": 16384, "vCores": 16, "resourceInformations": resources}}
+    rm = serve(answering(Yarn(), "/new-application", Answer(200, maximum)))
+    doctor = Doctor(profile=None, connect=lambda: connect(rm.url), plan=None, environ={})
+    assert check("gpus", doctor._gpus).state == state
 
 
 def test_a_partition_that_no_queue_may_use_is_refused_although_no_queue_is_named(serve):

@@ -52,6 +52,7 @@ def repair(cluster):
     _wait_for_hdfs(cluster)
     _wait_for_yarn(cluster)
     _wait_for_other_servers(cluster)
+    _wait(cluster, "the largest container", lambda: _has_counted_gpus(cluster))
 
 
 def _write_files(cluster):
@@ -157,6 +158,12 @@ def _wait_for_yarn(cluster):
         _wait_for_text(cluster, f"{cluster.node_url(node)}/ws/v1/node/info", "nodeHealthy")
     cluster.wait_for_nodes()
     _wait_for_text(cluster, f"{cluster.history_url}/ws/v1/history/info", "startedOn")
+
+
+def _has_counted_gpus(cluster):
+    """For ten seconds after it has started, a ResourceManager allows a container any number of them."""
+    status, text = cluster.rest("POST", "/ws/v1/cluster/apps/new-application")
+    return status == 200 and f'"value":{2**63 - 1}' not in text
 
 
 def _wait_for_text(cluster, url, text):

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from yarnsubmit.targets.yarn.profile import YarnProfile
 
 _MAX_NODES = 10
+_UNLIMITED = 2**63 - 1
 _HANDLER = "yarn.resourcemanager.placement-constraints.handler"
 _EXECUTOR = "yarn.nodemanager.container-executor.class"
 _NONSECURE = "yarn.nodemanager.linux-container-executor.nonsecure-mode"
@@ -296,6 +297,10 @@ class Doctor:
         return f"{format_size(self._maximum.get('memory-mb', 0))} and {self._maximum.get('vcores')} cores"
 
     def _gpus(self) -> str:
+        if self._maximum.get(GPU) == _UNLIMITED:  # YARN's answer while it waits for its nodes to register
+            raise CheckUnknown(
+                "the ResourceManager has not counted them yet", hint="it may have just started; try again in a minute"
+            )
         if maximum := self._maximum.get(GPU):
             return f"{GPU}, at most {maximum} for one container"
         is_needed = self.plan and any(role.request.gpus for _, role in self.plan.roles())
