@@ -127,6 +127,9 @@ class Airflow:
             self._call("PATCH", f"dagRuns/{run_id}/taskInstances/{task}", {"new_state": "failed"})
 
     def clear(self, run_id, task):
+        """Wait until the DAG run has ended. A task that is cleared while it ends is never scheduled again."""
+        ended = "select id from dag_run where run_id = ? and state in ('success', 'failed')"
+        wait_for("the end of the DAG run", lambda: self._query(ended, run_id), 300, pause=1)
         if self.is_2:
             self.run("python", "-c", _ON_AIRFLOW_2, "clear", DAG, run_id, task)
         else:
