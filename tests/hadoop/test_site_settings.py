@@ -91,19 +91,21 @@ def test_a_resource_manager_that_allows_only_reads_is_named(serve, tmp_path):
         Client(tmp_path, rm.url).submit()
 
 
-def test_a_resource_that_no_live_node_has_may_come_back(serve, tmp_path):
-    resources = {"resourceInformation": [{"name": "yarn.io/gpu", "value": 0}]}
+def yarn_with_gpus(gpus):
+    resources = {"resourceInformation": [{"name": "yarn.io/gpu", "value": gpus}]}
     maximum = {"maximum-resource-capability": {"memory": 16384, "vCores": 16, "resourceInformations": resources}}
-    rm = serve(answering(Yarn(), "/new-application", Answer(200, maximum)))
+    return answering(Yarn(), "/new-application", Answer(200, maximum))
+
+
+def test_a_resource_that_no_live_node_has_may_come_back(serve, tmp_path):
+    rm = serve(yarn_with_gpus(0))
     with pytest.raises(UnreachableError, match="no node with GPUs is up"):
         Client(tmp_path, rm.url, resources={"gpus": 1}).submit()
 
 
 @pytest.mark.parametrize(("gpus", "state"), [(4, "ok"), (0, "warning"), (2**63 - 1, "unknown")])
 def test_doctor_gives_no_limit_for_gpus_until_the_resource_manager_has_counted_them(serve, gpus, state):
-    resources = {"resourceInformation": [{"name": "yarn.io/gpu", "value": gpus}]}
-    maximum = {"maximum-resource-capability": {"memory": 16384, "vCores": 16, "resourceInformations": resources}}
-    rm = serve(answering(Yarn(), "/new-application", Answer(200, maximum)))
+    rm = serve(yarn_with_gpus(gpus))
     doctor = Doctor(profile=None, connect=lambda: connect(rm.url), plan=None, environ={})
     assert check("gpus", doctor._gpus).state == state
 
