@@ -54,7 +54,8 @@ def test_any_argument_and_variable_survives_yarns_shell_mode(arguments, env):
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "job.json")).write_text(json.dumps(job))
             service = json.loads(yarnsubmit.render(yarnsubmit.load(path), where=yarnsubmit.Where(target="yarn")))
-            return through_yarn(service["components"][0], folder).split("\0")[:-1]
+            (container := Path(folder, "container")).mkdir()  # the supervisor leaves a file beside this folder
+            return through_yarn(service["components"][0], str(container)).split("\0")[:-1]
 
     assert received(["printf", "%s\\0", "first", *map(literal, arguments)]) == ["first", *arguments]
     variables = dict(line.split("=", 1) for line in received(["env", "-0"]))
