@@ -106,6 +106,13 @@ def test_why_there_is_no_webhdfs(tmp_path, values, named):
     assert named in found.webhdfs_missing
 
 
+@pytest.mark.parametrize(
+    ("method", "kerberos"), [(" Kerberos ", True), ("SIMPLE", False), ("", False), ("kerbros", None), ("custom", None)]
+)
+def test_an_unknown_authentication_method_is_not_taken_for_simple(tmp_path, method, kerberos):
+    assert site(write_conf(tmp_path, {"hadoop.security.authentication": method})).kerberos is kerberos
+
+
 def test_the_configuration_of_another_cluster_is_left_out(tmp_path):
     environ = write_conf(
         tmp_path,

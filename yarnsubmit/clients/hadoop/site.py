@@ -88,7 +88,7 @@ def find_site(settings: HadoopSettings, environ: Mapping[str, str]) -> Site:
         container_webhdfs=_base_urls(settings.container_webhdfs, "container_webhdfs"),
         history_server=history[0] if history else None,
         ca_bundle=settings.ca_bundle or environ.get("REQUESTS_CA_BUNDLE") or environ.get("CURL_CA_BUNDLE"),
-        kerberos=conf.get("hadoop.security.authentication").lower() == "kerberos" if conf.files else None,
+        kerberos=_uses_kerberos(conf),
         default_fs=default_fs,
         mount_table=mount_table,
         home_fs=home_fs,
@@ -137,6 +137,12 @@ def _home_file_system(mount_table: MountTable | None, user: str) -> str | None:
         return None
     scheme, authority, _ = split_url(home)
     return f"{scheme}://{authority}"
+
+
+def _uses_kerberos(conf: Configuration) -> bool | None:
+    """None leaves the answer to the servers. Some vendors have their own methods, so an unknown one is no error."""
+    method = conf.get("hadoop.security.authentication").lower() or "simple"
+    return method == "kerberos" if conf.files and method in ("simple", "kerberos") else None
 
 
 def _seconds(conf: Configuration, key: str, default: float) -> float:
