@@ -1,6 +1,9 @@
 """A real cluster with Kerberos that is reached through Knox or HttpFS, and has three NameNodes."""
 
 import json
+import os
+import signal
+import time
 
 import pytest
 
@@ -57,6 +60,27 @@ def test_behind_knox_a_memory_kill_that_is_answered_with_exit_0_is_a_failure(sit
     status = site.submit(plain_service(site, f"exec /usr/bin/python3 {site.shared}/greedy.py"), code=1)
     assert "was killed for using more than" in status["reason"]
     assert "filling" in site.logs()
+
+
+def test_behind_knox_a_job_whose_master_is_slow_to_end_has_not_missed_its_start_timeout(site):
+    behind_knox(site)
+    command = 'touch "$SHARED/started"; until [ -e "$SHARED/go" ]; do sleep 0.2; done'
+    status = site.submit(site.job(command, start_timeout="1s"), "--detach")
+    site.await_files("started")
+    assert "cannot be read yet" in site.run("logs", site.name).expect(0).err
+    client = site.start("wait", site.name)
+    assert any(b"is running" in line for line in client.stderr)
+    masters = site.master_pids(status["native_id"])
+    assert masters
+    try:
+        for pid in masters:
+            os.kill(pid, signal.SIGSTOP)
+        (site.shared / "go").touch()
+        time.sleep(20)  # longer than a client takes to confirm a start timeout
+    finally:
+        for pid in site.master_pids(status["native_id"]):
+            os.kill(pid, signal.SIGCONT)
+    assert "pending" not in site.finish(client).expect(0).err
 
 
 def write_late(ca_bundle, folder):

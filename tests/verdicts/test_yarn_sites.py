@@ -48,5 +48,13 @@ def test_an_agent_that_never_announced_itself_has_failed_although_no_log_can_be_
     assert replay(moment, written_late=late)[0]["state"] != "failed"
 
 
+@pytest.mark.parametrize("scenario", ["success", "yarnfile_success"])
+def test_without_live_logs_a_run_whose_containers_have_ended_is_not_pending_again(scenario):
+    moment = recorded(scenario).without_logs(later=True).edited(service_readable=False)
+    none, some = moment.still_running(0), moment.still_running(2)
+    assert replay(none, none)[0]["state"] == "pending"
+    assert replay(none, some, none)[0]["state"] == "running"
+
+
 def test_a_yarnfiles_success_waits_for_the_log_that_could_show_a_memory_kill():
     assert verdict(recorded("yarnfile_success").without_logs(later=True))[0] == "running"

@@ -51,6 +51,10 @@ def read_logs(follower: Follower, run: Run, *, attempt: int | None, follow: bool
         raise missing
     if state.status.state == "pending" and not follow:
         target.context.observer.note(f"{run.name} is pending: {state.status.reason}")
+    is_placed = any(replica.native_id or replica.node for replica in state.seen.replicas)
+    if state.seen.state == "running" and not (follow or is_placed):
+        unknown = "the cluster has not said where it runs, so its logs cannot be read yet"
+        target.context.observer.note(f"{run.name} is running, but {unknown}; --follow waits for them")
 
 
 def _check_names(follower: Follower, state: RunState) -> None:

@@ -19,6 +19,7 @@ class Evidence(NamedTuple):
     script_ran: Mapping[str, bool]  # by container id, for those whose logs were checked for YARN's launch script
     awaits_logs: bool  # a log that we need cannot be read yet, but should come
     archived_at: float | None = None  # when the logs of a forgotten application were aggregated
+    peak_containers: int = 0  # the most that we have seen running at once, not counting the master's
 
     @property
     def ended(self) -> bool:

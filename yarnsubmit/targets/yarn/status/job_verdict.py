@@ -42,10 +42,11 @@ class JobVerdict(Verdict):
     def _awaits_agents(self) -> bool:
         return self.run.step.needs_agent and not self.run.has("started") and not self.evidence.ended
 
-    def _has_started(self, app: Application) -> bool:
+    def _has_started(self) -> bool:
         if self.run.step.needs_agent:
             return self.run.has("started")
-        return not self._unplaced or app.running_containers > 0
+        # The count falls to zero again before the master ends, and that must not look like a start timeout.
+        return not self._unplaced or self.evidence.peak_containers > 0
 
     def _fatal(self, app: Application) -> str | None:
         # The other replicas would wait until the start timeout for one that never ran its agent.

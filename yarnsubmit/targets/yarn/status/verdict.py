@@ -60,7 +60,7 @@ class Verdict(ABC):
     def _affects_outcome(self, replica: str) -> bool: ...
 
     @abstractmethod
-    def _has_started(self, app: Application) -> bool: ...
+    def _has_started(self) -> bool: ...
 
     def _succeeded(self) -> Observation:
         caveat = None
@@ -198,9 +198,9 @@ class Verdict(ABC):
     def _live(self, app: Application) -> Observation:
         state: State = "pending"
         reason: str | None
-        if self._has_started(app):
+        if self._has_started():
             state, reason = "running", None
-        elif (unplaced := self._unplaced) and not self._has_unnamed_containers(app):
+        elif (unplaced := self._unplaced) and not self._had_unnamed_containers():
             reason = reasons.waiting_for_containers(outcome.format_names(unplaced), self._role(unplaced[0]))
         else:
             reason = "its containers are starting"
@@ -214,9 +214,9 @@ class Verdict(ABC):
             serving=self.evidence.serving,
         )
 
-    def _has_unnamed_containers(self, app: Application) -> bool:
+    def _had_unnamed_containers(self) -> bool:
         """Without a principal or live logs, we know how many containers run, but not which replicas they are."""
-        return not self.evidence.containers and app.running_containers >= max(1, len(self._replicas))
+        return not self.evidence.containers and self.evidence.peak_containers >= max(1, len(self._replicas))
 
     def _fatal(self, app: Application) -> str | None:
         """Why a live attempt can never succeed."""

@@ -37,6 +37,7 @@ class Watch:
     awaits_logs: bool = False
     _serving: bool = False
     _wanted: int | None = None  # how many containers the service asks for, if the Services API says
+    _peak_containers: int = 0
     _listed: dict[str, Container] = field(default_factory=dict)  # as the Services API lists them
     _master: ContainerRef | None = None
     _offsets: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_MASTER_LOGS, 0))
@@ -61,6 +62,7 @@ class Watch:
             script_ran=dict(self._script_ran),
             awaits_logs=self.awaits_logs,
             archived_at=self._archived_at,
+            peak_containers=self._peak_containers,
         )
 
     @property
@@ -90,6 +92,7 @@ class Watch:
             self._ended_at = self._ended_at or self.clock.monotonic()
             self._read_master_log()
         elif self.app and self.app.state == "RUNNING":
+            self._peak_containers = max(self._peak_containers, self.app.running_containers)
             self._refresh_containers(self.app, force)
 
     def check_launch_script(self, container: Container, *, try_all_files: bool) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from yarnsubmit.clients.hadoop.application import Application
 from yarnsubmit.model.status import Replica
 from yarnsubmit.targets.yarn.status.verdict import Verdict
 
@@ -27,5 +26,5 @@ class YarnfileVerdict(Verdict):
             return ()
         return super()._expected_replicas()
 
-    def _has_started(self, app: Application) -> bool:
-        return not self._unplaced or self._has_unnamed_containers(app)
+    def _has_started(self) -> bool:
+        return not self._unplaced or self._had_unnamed_containers()
