@@ -163,6 +163,11 @@ def test_fetch_keeps_a_different_file_unless_it_is_told_to_overwrite(site):
     assert content_of(site.folder / "to") == {"out/a": "a\n", "out/b": "b\n", "out/c": "mine too"}
 
 
+def test_fetch_names_the_folder_in_which_it_cannot_write(site):
+    site.submit(site.job("echo a > a", artifacts=["a"]))
+    assert "error: /proc: " in site.run("fetch", site.name, "--to", "/proc").expect(6).err  # even root cannot
+
+
 def test_fetch_writes_nothing_outside_its_folder(site):
     site.submit(site.job("mkdir out; echo a > out/a", artifacts=["out"]))
     (site.folder / "to").mkdir()

@@ -69,7 +69,7 @@ def test_git_code_is_one_commit_which_attaching_keeps(site):
     job = site.job("cat code/app/version.txt", code={"git": "origin", "ref": "main", "into": "code/app"}, replicas=2)
     site.submit(job, "--run-id", "r", "--detach")
     commit(origin, {"version.txt": "two\n"})
-    site.submit(job, "--run-id", "r")
+    assert f"keeps the commit {first[:12]}" in site.run("submit", job, "--run-id", "r").expect(0).err
     assert site.logs() == "[worker-0] one\n[worker-1] one\n"
     if site.target == "yarn":
         assert first in site.cluster.hdfs_read(f"/user/alice/.yarnsubmit/runs/{site.name}-r/1.attempt.json")

@@ -9,13 +9,15 @@ import typer
 
 from yarnsubmit.cli.common import Common
 from yarnsubmit.cli.formats import Format
-from yarnsubmit.cli.options import Output, Run, TextOrJson, is_bare_number, seconds_of
+from yarnsubmit.cli.options import Output, TextOrJson, is_bare_number, seconds_of
 from yarnsubmit.errors import UsageError
+
+OneRun = Annotated[str, typer.Argument(metavar="RUN", help="A run's name, or the name of a job that has only one run.")]
 
 
 def stop(
     common: Common,
-    run: Run,
+    run: OneRun,
     now: Annotated[
         bool, typer.Option("--now", help="Do not wait for the job's `stop_grace`, its time to save and exit.")
     ] = False,
@@ -39,7 +41,7 @@ def stop(
     common.printer.result(output, stopped.model_dump(mode="json"), f"{stopped.name} {stopped.state}")
 
 
-def delete(common: Common, run: Run, output: Output = Format.text) -> None:
+def delete(common: Common, run: OneRun, output: Output = Format.text) -> None:
     """Stop a run, and remove it with its artifacts.
 
     The run's own volumes are removed too, and its run id can be used again. What it has published stays.

@@ -134,7 +134,7 @@ def submit(
                 state = submit_document(document, values, choice, target, waiter, run_id=run_id, options=options)
     status, plan, rerun_line = state.status, state.run.plan, None
     if status.state == "succeeded":
-        common.printer.suggest("see its output again", f"yarnsubmit logs {status.name}{target.context.options}")
+        common.printer.suggest("see its output", f"yarnsubmit logs {status.name}{target.context.options}")
     elif status.exit_code:
         words = ["submit", *_job_words(file, plan), *parameter_words("--set", settings, [plan.visible_params])]
         if if_running is not IfRunning.allow:

@@ -127,7 +127,9 @@ def _from_file(
     if path is None:
         if where.profile or (requested_name and not requested_target):
             message = f"profile {quoted(requested_name)} is asked for, but no {FILE_NAMES[0]} was found"
-            raise InvalidError(message, hint="name the profile file with --config")
+            raise InvalidError(
+                message, hint="name the profile file with --config, or with `config` in Python and Airflow"
+            )
         return None
     document = read_document(path)
     _refuse_kubeconfig(document)

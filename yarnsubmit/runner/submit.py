@@ -313,6 +313,9 @@ class Submission:
         if self.options.resume_from is not None:
             self._recorded_source(self.target.records.attempts(run)[0])
         self._observer.note(f"{run.name} has been submitted before; attaching to it")
+        for upload in run.plan.uploads:
+            if upload.commit and upload.ref != upload.commit:  # its branch may have moved since
+                self._observer.note(f"{run.name} keeps the commit {upload.commit[:12]} of {upload.source}")
         for ours, recorded in zip(self.plan.steps, run.plan.steps, strict=False):
             if ours.queue and _short_queue_name(ours.queue) != _short_queue_name(recorded.queue):
                 keeps = f"{run.name} keeps the one that it was submitted with"

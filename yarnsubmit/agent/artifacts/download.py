@@ -35,7 +35,10 @@ def with_newest(storage: Storage, accepts: Callable[[SaveId], bool], use: Callab
 
 @contextlib.contextmanager
 def hidden_folder(parent: str) -> Iterator[str]:
-    folder = tempfile.mkdtemp(prefix=".yarnsubmit-", dir=parent)
+    try:
+        folder = tempfile.mkdtemp(prefix=".yarnsubmit-", dir=parent)
+    except OSError as error:  # the user knows the parent, and not the temporary name
+        raise OSError(error.errno, error.strerror, parent) from None
     try:
         yield folder
     finally:

@@ -205,7 +205,7 @@ class ContainerLogs:
         else:
             later = any(reason is not _Reason.REFUSED for reason in on_nodes | in_archives)
         if later:
-            hint = "try again in a minute"
+            hint = "ask for the logs again in a minute"
         elif not (self._aggregated or self._site.history_server):
             hint = "set webhdfs or history_server in the profile, to read logs after they leave the node"
         else:

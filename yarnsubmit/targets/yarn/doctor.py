@@ -117,7 +117,8 @@ class Doctor:
         return next(active, None)
 
     def _login(self) -> str:
-        return f"as {self._hadoop.user()}, {'with' if self._hadoop.secure() else 'without'} Kerberos"
+        user, security = self._hadoop.user(), "with" if self._hadoop.secure() else "without"
+        return f"as {user}, on a cluster {security} Kerberos"
 
     def _services_api(self) -> str:
         self._hadoop.rm.check_services_api()
