@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shlex
 import shutil
 import signal
 import sqlite3
@@ -11,6 +12,7 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
+from tests.docs.test_pages import blocks
 from tests.sites import SPECS
 from tests.testbed import processes
 from tests.testbed.locks import lock
@@ -69,10 +71,8 @@ class Airflow:
         self._programs, self._servers = installed(version), {}
         port = random.randrange(20000, 30000)
         self._url = f"http://127.0.0.1:{port}"
-        connection = {"conn_type": "yarnsubmit", "extra": {"config": str(site.folder / "yarnsubmit.yaml")}}
         self.env = site.env | environment(self._programs, self.home)
         self.env |= {
-            "AIRFLOW_CONN_YARNSUBMIT_DEFAULT": json.dumps(connection),
             "AIRFLOW__API__PORT": str(port),
             "AIRFLOW__API__BASE_URL": self._url,
         }
@@ -80,6 +80,9 @@ class Airflow:
 
     def up(self):
         self.run("airflow", "db", "migrate")
+        (command,) = blocks("docs/cron-and-oozie.md", "sh", "Airflow")
+        command = command.replace("/srv/ml", str(self.site.folder)).replace("prod", "here").replace("\\\n", "")
+        self.run(*shlex.split(command))
         self.run("airflow", "dags", "reserialize")
         for name in ("scheduler", "triggerer") if self.is_2 else ("api-server", "scheduler", "triggerer"):
             self.start(name)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.docs.test_pages import blocks
 from tests.images.base import BASE, load_base
 from tests.sites import KubernetesSite, on
 from tests.testbed.system import CHECKOUT
@@ -68,7 +69,8 @@ def test_the_tensorflow_image_trains_on_both_clusters_and_the_entrypoint_image_g
 def test_the_image_of_the_command_line_submits_a_job(site):
     image = build(site, "cli", CHECKOUT, EXTRAS="kubernetes")
     (site.shared / "job.yaml").write_text(f"name: {site.name}\ncommand: echo $TF_CONFIG\nreplicas: 2\n")
-    mounts = ["-v", f"{site.shared}:/work:ro", "-v", f"{site.cluster.conf_dir}:/conf:ro", "-e", "HADOOP_CONF_DIR=/conf"]
-    submit = ["submit", "job.yaml", "--user", "alice", "-o", "json"]
-    status = json.loads(docker(site, "run", "--rm", "--network", "host", *mounts, image, *submit))
+    (command,) = blocks("docs/dependencies.md", "sh", "Images")
+    command = command.replace("docker run", "docker-node2 run").replace("example/yarnsubmit", image)
+    as_user = f"id() {{ echo 54321; }}; {command.strip()} -o json"
+    status = json.loads(site.cluster.run(["sh", "-c", as_user], cwd=site.shared, check=True).stdout)
     assert (status["state"], len(status["replicas"])) == ("succeeded", 2)
