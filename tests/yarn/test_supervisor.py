@@ -92,6 +92,22 @@ def test_the_child_of_a_shell_gets_one_sigterm_and_time_to_save(start):
     assert container.text("signals") == "TERM\nUSR1\n"
 
 
+def test_a_sigterm_that_interrupts_the_handling_of_another_is_not_passed_on(start, tmp_path):
+    """The supervisor's `kill` is replaced by one that has the second signal arrive at the worst moment."""
+    (tmp_path / "bashrc").write_text(
+        'kill() { builtin kill "$@" || return; [ "$1" = -TERM ] || return 0; echo TERM >> "$FILES/sent"; '
+        '[ -e "$FILES/again" ] || { : > "$FILES/again"; builtin kill -TERM $$; :; }; }'
+    )
+    container = start(
+        f"trap '' TERM; echo $$ > pid; {after('go', 'true')}", node_env={"BASH_ENV": f"{tmp_path}/bashrc"}
+    )
+    container.command_pid()
+    container.send(signal.SIGTERM)
+    until((tmp_path / "again").exists)
+    (tmp_path / "go").touch()
+    assert (container.wait(), container.text("sent")) == (143, "TERM\n")
+
+
 @pytest.mark.parametrize("name", ["QUIT", "USR1", "USR2"])
 def test_other_signals_are_passed_on_and_do_not_fail_the_job(start, name):
     container = start(f"ulimit -c 0; trap 'touch go' {name}; echo $$ > pid; {after('go', 'true')}")

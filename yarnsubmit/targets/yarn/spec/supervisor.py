@@ -20,8 +20,9 @@ _FORWARD_SIGNALS = (
     # A signal can come between the start of the command and the assignment that follows it.
     "_ys_forward() { kill -$1 -${_ys_job:-$!}; }",
     'for _ys_name in QUIT USR1 USR2; do trap "_ys_forward $_ys_name; _ys_signalled=1" $_ys_name; done',
+    # A second signal can interrupt the trap, so the flag is tested and set in one step.
     "for _ys_name in HUP INT TERM; do "
-    'trap "((_ys_stopping)) || _ys_forward $_ys_name; _ys_stopping=1 _ys_signalled=1" $_ys_name; done',
+    'trap "((_ys_stopping++)) || _ys_forward $_ys_name; _ys_signalled=1" $_ys_name; done',
 )
 
 _WAIT = (
