@@ -123,6 +123,7 @@ def test_a_command_may_signal_its_own_process_group(start):
 def test_sigkill_from_yarn_reaches_the_command_whatever_its_path(start):
     container = start("trap '' TERM; echo $$ > pid; exec /bin/sleep 600", job_env={"PATH": "/nowhere"})
     pid = container.command_pid()
+    until(container.folder.with_suffix(".yarnsubmit").exists)  # the watchdog starts just after the command
     container.send(signal.SIGKILL)
     container.wait()
     until(lambda: not is_alive(pid))
