@@ -16,7 +16,8 @@ def test_a_healthy_cluster_passes_every_check(site):
         job = site.job("true", image=THIN_IMAGE, resources={"gpus": 2}, nodes={"gpu_node": "true"})
     checks = examined(site, job)
     assert {name: check["state"] for name, check in checks.items() if check["state"] != "ok"} == {}
-    assert checks["login"]["found"] == f"as alice, {'with' if site.cluster.secure else 'without'} Kerberos"
+    security = "with" if site.cluster.secure else "without"
+    assert checks["login"]["found"] == f"as alice, on a cluster {security} Kerberos"
     assert checks["largest container"]["found"] == "16Gi and 16 cores"
     assert {"services api", "webhdfs", "history server", "gpus", "placement handler", "docker", "job"} < set(checks)
     assert not site.apps()
