@@ -2,11 +2,26 @@
 
 import re
 import signal
+import sys
 
-from tests.sites import UNTIL_GO, on_each_target_and_memory
+from tests.sites import UNTIL_GO, on_each_target, on_each_target_and_memory
 
 COUNT = 'echo ran >> "$SHARED/runs"; '
 START_AND_WAIT = 'touch "$SHARED/started"; ' + UNTIL_GO
+OVERTAKEN_BY_DELETE = """
+import subprocess, sys
+from yarnsubmit import Where
+from yarnsubmit.context import Context
+from yarnsubmit.runner.advance import refresh
+from yarnsubmit.runner.connect import connect
+from yarnsubmit.runner.find import find_run
+
+_, target = connect(Where(), Context())
+run = find_run(target, sys.argv[1])
+subprocess.run([sys.executable, "-m", "yarnsubmit", "delete", run.name], stdout=sys.stderr, check=True)
+status = refresh(target, run).status
+print(status.state, status.reason, sep=": ")
+"""
 
 
 @on_each_target_and_memory
@@ -80,3 +95,11 @@ def test_a_suggested_command_works_as_typed(site):
     job = site.write("job.yaml", f"name: {site.name}\ncommand: echo why; exit 3")
     hint = re.search(r"yarnsubmit (logs .*)\):", site.run("submit", job, "--target", "local").expect(1).err)
     assert site.run(*hint[1].split()).expect(0).out == "why\n"
+
+
+@on_each_target
+def test_a_run_that_is_deleted_after_its_record_was_read_has_been_stopped(site):
+    site.submit(site.job(START_AND_WAIT), "--detach")
+    site.await_files("started")
+    out, _ = site.measure(site.name, program=[sys.executable, "-c", OVERTAKEN_BY_DELETE])
+    assert out == "stopped: it was deleted\n"

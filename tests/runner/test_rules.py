@@ -80,7 +80,8 @@ def test_the_outcome_of_a_later_run_of_the_same_name_does_not_count(target):
     target.cluster.history[0].end(ended("failed"))
     target.records.of(run).remove()
     finish(target, start(target), "succeeded")
-    assert refresh(target, run).status.state == "failed"
+    status = refresh(target, run).status
+    assert (status.state, status.reason) == ("stopped", "it was deleted")
 
 
 def test_each_step_has_its_own_retries(target):

@@ -180,6 +180,9 @@ class RunRecord(Protocol):
     def end_request(self, kind: Kind) -> EndRequest | None:
         """Read the attempt's `stop` or `abort`."""
 
+    def is_deleted(self) -> bool:
+        """Say whether the run has been deleted since it was read."""
+
     def remove(self) -> None: ...
 
 
@@ -217,6 +220,9 @@ class _StoredRecord:
     def end_request(self, kind: Kind) -> EndRequest | None:
         return self.records.read(self.run, kind, EndRequest) if self.run.has(kind) else None
 
+    def is_deleted(self) -> bool:
+        return not self.records.is_current(self.run)
+
     def remove(self) -> None:
         with suppress(RunDeleted):  # another run may have its name by now
             self.records.require_current(self.run)
@@ -238,6 +244,9 @@ class _NoRecord:
 
     def end_request(self, kind: Kind) -> EndRequest | None:
         return None
+
+    def is_deleted(self) -> bool:
+        return False
 
     def remove(self) -> None:
         pass

@@ -12,13 +12,13 @@ from yarnsubmit.runner import index
 from yarnsubmit.runner.advance import refresh
 from yarnsubmit.runner.find import find_run, find_service
 from yarnsubmit.runner.kill import killing_if_unreadable
+from yarnsubmit.runner.state import DELETED_REASON
 from yarnsubmit.runner.stop import stop
 from yarnsubmit.targets.abilities import SupportsDiscard
 from yarnsubmit.targets.base import Target
 
 _MIN_UPLOAD_AGE = 3600  # a submit uploads first, and writes the record that names its uploads later
 _MAX_DELETE_TRIES = 20
-_REASON = "it was deleted"
 
 
 def delete(target: Target, name: str) -> str | None:
@@ -84,7 +84,7 @@ def _delete(target: Target, name: str) -> str | None:
 
 def _stopped(target: Target, run: Run) -> Run:
     try:
-        return stop(target, run, _REASON).run
+        return stop(target, run, DELETED_REASON).run
     except RefusedError:  # on a full disk the stop cannot be recorded, and deleting is the way to make room
         state = refresh(target, run)
         if state.seen.native_id and not state.seen.final:
@@ -103,7 +103,7 @@ def _remove(target: Target, run: Run) -> bool:
 
 
 def _delete_service(target: Target, service: UnrecordedRun) -> None:
-    target.remove(stop(target, service, _REASON).run)
+    target.remove(stop(target, service, DELETED_REASON).run)
     # A service that was started again by hand may still have the record of its earlier run.
     if (earlier := target.records.latest(service.name)) and earlier.outcome:
         target.records.of(earlier).remove()
@@ -117,5 +117,5 @@ def _delete_damaged(target: Target, name: str) -> None:
         target.remove(attempt)
     for number in target.records.attempt_numbers(name):
         if service := find_service(target, name if number == 1 else f"{name}--{number}"):
-            target.remove(stop(target, service, _REASON).run)
+            target.remove(stop(target, service, DELETED_REASON).run)
     target.records.store.remove(name)

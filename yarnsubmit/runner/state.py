@@ -13,6 +13,8 @@ from yarnsubmit.targets import outcome
 from yarnsubmit.targets.abilities import artifacts_of, mailbox_of
 from yarnsubmit.targets.base import Target
 
+DELETED_REASON = "it was deleted"
+
 
 @dataclass(frozen=True)
 class RunState:
@@ -132,6 +134,8 @@ def as_requested(target: Target, run: Run, seen: Observation) -> Observation:
         ended = seen.ended("stopped", Cause.STOPPED, request.reason)
     elif request := record.end_request("abort"):
         ended = seen.ended("failed", request.cause, request.reason)
+    elif record.is_deleted():  # `delete` has removed its own request with the rest of the record
+        ended = seen.ended("stopped", Cause.STOPPED, DELETED_REASON)
     else:
         return seen
     return ended.with_replicas(

@@ -11,7 +11,7 @@ from yarnsubmit.model.record import EndRequest, Run, UnrecordedRun
 from yarnsubmit.model.status import Cause, Observation
 from yarnsubmit.model.units import format_duration
 from yarnsubmit.runner.advance import record_outcome, refresh
-from yarnsubmit.runner.state import RunState, as_requested
+from yarnsubmit.runner.state import DELETED_REASON, RunState, as_requested
 from yarnsubmit.targets import outcome
 from yarnsubmit.targets.abilities import mailbox_of
 from yarnsubmit.targets.base import Target
@@ -83,7 +83,7 @@ def end(target: Target, run: Run) -> RunState:
         return state
     # It was never launched, and now it cannot be. The cluster will never report an outcome, so we record one.
     seen = as_requested(target, state.run, state.seen)
-    if not seen.final:  # the record has been deleted
+    if not seen.final:  # it has no record
         return state
     return refresh(target, record_outcome(target, state.run, outcome.without_live_replicas(seen)))
 
@@ -98,7 +98,7 @@ def state_after_deletion(target: Target, known: Run) -> RunState:
         if not state.seen.final:
             target.stop(run)
     seen = Observation(
-        state="stopped", final=True, cause=Cause.STOPPED, reason="it was deleted", native_id=known.native_id
+        state="stopped", final=True, cause=Cause.STOPPED, reason=DELETED_REASON, native_id=known.native_id
     )
     return RunState(replace(run, outcome=None), seen, target.profile.target)
 
