@@ -56,5 +56,14 @@ def test_without_live_logs_a_run_whose_containers_have_ended_is_not_pending_agai
     assert replay(none, some, none)[0]["state"] == "running"
 
 
+def test_without_live_logs_a_job_that_loses_its_containers_before_it_starts_waits_for_room_again():
+    moment = recorded("chief_ends_the_others").without_logs(later=True).edited(service_readable=False)
+    for kind in ("result", "started", "lead"):
+        moment = moment.without_document(kind)
+    placed, lost = moment.still_running(9), moment.still_running(0)
+    assert replay(placed)[0]["reason"] == "its containers are starting"
+    assert replay(placed, lost)[0]["reason"].startswith("waiting for room for chief-0")
+
+
 def test_a_yarnfiles_success_waits_for_the_log_that_could_show_a_memory_kill():
     assert verdict(recorded("yarnfile_success").without_logs(later=True))[0] == "running"

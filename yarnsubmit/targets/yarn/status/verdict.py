@@ -200,7 +200,7 @@ class Verdict(ABC):
         reason: str | None
         if self._has_started():
             state, reason = "running", None
-        elif (unplaced := self._unplaced) and not self._had_unnamed_containers():
+        elif (unplaced := self._unplaced) and not self._covers_unnamed_replicas(app.running_containers):
             reason = reasons.waiting_for_containers(outcome.format_names(unplaced), self._role(unplaced[0]))
         else:
             reason = "its containers are starting"
@@ -214,9 +214,9 @@ class Verdict(ABC):
             serving=self.evidence.serving,
         )
 
-    def _had_unnamed_containers(self) -> bool:
+    def _covers_unnamed_replicas(self, count: int) -> bool:
         """Without a principal or live logs, we know how many containers run, but not which replicas they are."""
-        return not self.evidence.containers and self.evidence.peak_containers >= max(1, len(self._replicas))
+        return not self.evidence.containers and count >= max(1, len(self._replicas))
 
     def _fatal(self, app: Application) -> str | None:
         """Why a live attempt can never succeed."""

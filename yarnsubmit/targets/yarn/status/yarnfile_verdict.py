@@ -27,4 +27,4 @@ class YarnfileVerdict(Verdict):
         return super()._expected_replicas()
 
     def _has_started(self) -> bool:
-        return not self._unplaced or self._had_unnamed_containers()
+        return not self._unplaced or self._covers_unnamed_replicas(self.evidence.peak_containers)
