@@ -13,6 +13,7 @@ from yarnsubmit.model.record import Run
 from yarnsubmit.model.status import Replica
 from yarnsubmit.runner.state import RunState
 from yarnsubmit.targets.base import Target
+from yarnsubmit.targets.outcome import is_placed
 
 LOG_WAIT_SECONDS = 90  # a cluster may serve a log only after it has gathered it, some time after the end
 MAX_LINE_BYTES = 2**20  # a longer line is passed on in pieces
@@ -124,8 +125,7 @@ class Follower:
         repeated = run.attempt.failures > 0 or run.attempt.first > 1
         wanted = {replica.name for replica in seen.replicas if not self.replicas or replica.name in self.replicas}
         for replica in replicas:
-            is_placed = replica.native_id or replica.node or seen.final
-            if replica.name not in wanted or not is_placed:
+            if replica.name not in wanted or not (is_placed(replica) or seen.final):
                 continue
             container = replica.native_id if run.step.restarts else None
             for log in self.target.logs(run, replica):

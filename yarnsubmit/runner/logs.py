@@ -12,6 +12,7 @@ from yarnsubmit.runner.advance import refresh
 from yarnsubmit.runner.follow import Follower
 from yarnsubmit.runner.state import RunState, with_progress
 from yarnsubmit.runner.wait import Waiter
+from yarnsubmit.targets.outcome import is_placed
 
 
 def read_logs(follower: Follower, run: Run, *, attempt: int | None, follow: bool) -> None:
@@ -51,8 +52,7 @@ def read_logs(follower: Follower, run: Run, *, attempt: int | None, follow: bool
         raise missing
     if state.status.state == "pending" and not follow:
         target.context.observer.note(f"{run.name} is pending: {state.status.reason}")
-    is_placed = any(replica.native_id or replica.node for replica in state.seen.replicas)
-    if state.seen.state == "running" and not (follow or is_placed):
+    if state.seen.state == "running" and not follow and not any(map(is_placed, state.seen.replicas)):
         unknown = "the cluster has not said where it runs, so its logs cannot be read yet"
         target.context.observer.note(f"{run.name} is running, but {unknown}; --follow waits for them")
 

@@ -25,6 +25,10 @@ def placed_on(replica: Replica, node: str | None, native_id: str | None) -> Repl
     return replica.model_copy(update={"node": node, "native_id": native_id})
 
 
+def is_placed(replica: Replica) -> bool:
+    return bool(replica.node or replica.native_id)
+
+
 def affects_outcome(step: Step, role: str) -> bool:
     """A job neither waits for its TensorBoard nor fails with it, unless TensorBoard is all that the job runs."""
     return role != TENSORBOARD or len(step.roles) == 1
