@@ -81,7 +81,7 @@ class Airflow:
     def up(self):
         self.run("airflow", "db", "migrate")
         (command,) = blocks("docs/cron-and-oozie.md", "sh", "Airflow")
-        command = command.replace("/srv/ml", str(self.site.folder)).replace("prod", "here").replace("\\\n", "")
+        command = command.replace("prod", "here").replace("/srv/ml", str(self.site.folder)).replace("\\\n", "")
         self.run(*shlex.split(command))
         self.run("airflow", "dags", "reserialize")
         for name in ("scheduler", "triggerer") if self.is_2 else ("api-server", "scheduler", "triggerer"):
